@@ -1,0 +1,71 @@
+import { rmSync, statSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
+import { execa } from "execa";
+import { DeeploopError } from "../base/errors.ts";
+
+export interface GitOptions {
+  /** An index file to use in place of the checkout's own. */
+  index?: string;
+  input?: string;
+  env?: Record<string, string>;
+  /** Exit codes besides 0 that are answers, not failures. */
+  allow?: number[];
+}
+
+/** Variables that would point git at another repository, as they do inside a git hook. */
+export const WITHOUT_GIT_CONTEXT: Record<string, undefined> = {
+  GIT_DIR: undefined,
+  GIT_WORK_TREE: undefined,
+  GIT_INDEX_FILE: undefined,
+  GIT_COMMON_DIR: undefined,
+  GIT_PREFIX: undefined,
+};
+
+/** The engine's own git calls run none of the user's hooks, start no daemon and keep each index in one file. */
+const SETTINGS = ["hooksPath=/dev/null", "fsmonitor=false", "splitIndex=false", "sparseCheckout=false"].flatMap(
+  (setting) => ["-c", `core.${setting}`],
+);
+const LOCK_PATIENCE_MS = 3000;
+
+/** Runs git in `cwd` and returns its exit code and output, less the last newline. */
+export async function runGit(
+  cwd: string,
+  args: string[],
+  options: GitOptions = {},
+): Promise<{ exitCode: number; stdout: string }> {
+  for (let waited = 0; ; waited += 100) {
+    const { exitCode, stdout, stderr, shortMessage } = await execa("git", [...SETTINGS, ...args], {
+      cwd,
+      env: { ...WITHOUT_GIT_CONTEXT, GIT_INDEX_FILE: options.index, LC_ALL: "C", ...options.env },
+      input: options.input,
+      stdin: options.input === undefined ? "ignore" : "pipe",
+      maxBuffer: 500_000_000,
+      reject: false,
+    });
+    if (exitCode !== undefined && (exitCode === 0 || options.allow?.includes(exitCode))) return { exitCode, stdout };
+    const lock = /Unable to create '(.+\.lock)': File exists/.exec(stderr ?? "")?.[1];
+    if (!lock) throw new DeeploopError("git", `git ${args[0]} failed in ${cwd}: ${stderr?.trim() || shortMessage}`);
+    await outwait(lock, waited);
+  }
+}
+
+export async function git(cwd: string, args: string[], options?: GitOptions): Promise<string> {
+  return (await runGit(cwd, args, options)).stdout;
+}
+
+/** The fields of `-z` output. */
+export function fields(output: string): string[] {
+  return output.split("\0").filter(Boolean);
+}
+
+/** A lock that stays is a killed git's. One on deeploop's own refs or indexes is removed; the user's are theirs. */
+async function outwait(lock: string, waited: number): Promise<void> {
+  const age = Date.now() - (statSync(lock, { throwIfNoEntry: false })?.mtimeMs ?? Date.now());
+  const ours = /\/(refs\/(heads\/)?deeploop\/.+|worktrees\/deeploop-[^/]+\/[^/]+|deeploop[\w.-]*\.index)\.lock$/.test(
+    lock,
+  );
+  if (ours && Math.max(age, waited) >= LOCK_PATIENCE_MS) rmSync(lock, { force: true });
+  else if (waited < LOCK_PATIENCE_MS) await sleep(100);
+  else
+    throw new DeeploopError("git_locked", `Git is locked by ${lock}. If no git command is running, delete that file.`);
+}

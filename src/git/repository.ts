@@ -1,0 +1,26 @@
+import { existsSync, realpathSync } from "node:fs";
+import { dirname } from "node:path";
+import { DeeploopError } from "../base/errors.ts";
+import { runGit } from "./git.ts";
+
+export interface Repository {
+  /** The real path of the user's checkout. */
+  root: string;
+  /** The git folder that all of its worktrees share. */
+  gitDir: string;
+}
+
+/** The user's checkout around `cwd`, which may be deleted, or inside a run's worktree. */
+export async function findRepository(cwd: string): Promise<Repository> {
+  let folder = cwd.replace(/\/\.deeploop\/[^/]+(\/(worktree|lanes)(\/(?!.*\/\.deeploop\/).*)?)?$/, "");
+  while (!existsSync(folder)) folder = dirname(folder);
+  const args = ["rev-parse", "--path-format=absolute", "--show-toplevel", "--git-common-dir"];
+  const [root, gitDir] = (await runGit(folder, args, { allow: [128] })).stdout.split("\n");
+  if (!root || !gitDir) {
+    throw new DeeploopError(
+      "no_repository",
+      `${cwd} is not in a git checkout. Go to one, or run \`git init\` and commit.`,
+    );
+  }
+  return { root: realpathSync(root), gitDir: realpathSync(gitDir) };
+}
