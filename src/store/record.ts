@@ -1,0 +1,2 @@
+// The entry point of "deeploop/record".
+export { recorder } from "./recordings.ts";
