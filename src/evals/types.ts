@@ -1,3 +1,5 @@
+import type { CommandResult } from "../shell/command.ts";
+
 /** Where and how one eval runs, once. */
 export interface EvalContext {
   /** The root of a built checkout, or the user's own for a governed task. */
@@ -9,6 +11,8 @@ export interface EvalContext {
   env: Record<string, string | undefined>;
   signal?: AbortSignal;
 }
+
+export type TestOutcomes = Record<string, "passed" | "failed" | "skipped">;
 
 interface Effort {
   seconds: number;
@@ -26,7 +30,7 @@ export interface Observed extends Effort {
   /** Other `METRIC` names. */
   extras: Record<string, number>;
   /** Each test by name, for a test suite. */
-  tests?: Record<string, "passed" | "failed" | "skipped">;
+  tests?: TestOutcomes;
   /** What a judge or the user is shown. */
   exhibit?: string;
 }
@@ -40,3 +44,16 @@ export interface Failed extends Effort {
 }
 
 export type Observation = Observed | Failed;
+
+/** What a reader made of a command's output and reports. */
+export type Reading = Omit<Observed, keyof Effort> | Omit<Failed, keyof Effort>;
+
+/** Reads one run of a command. It is made before the command starts, so that it can tell a stale report. */
+export interface Reader {
+  reports?: { settle(): void }[];
+  onOutput?(chunk: Buffer, stream: "stdout" | "stderr"): void;
+  /** Pays no heed to the exit code. Throws `Unreadable`. */
+  read(result: CommandResult): Promise<Found>;
+}
+
+export type Found = Pick<Observed, "value"> & Partial<Pick<Observed, "extras" | "tests" | "exhibit">>;
