@@ -97,9 +97,9 @@ function guardConflict(guard: Guard): Conflict | undefined {
   if ((guard.min ?? -Infinity) > (guard.max ?? Infinity)) return ["min", 'is above "max"'];
   const reads =
     guard.mode === "command"
-      ? guard.pattern || guard.json_path || guard.file || guard.wall_time || guard.direction
+      ? guard.pattern || guard.json_path || guard.file || guard.wall_time
       : guard.mode === "diff" || (guard.mode === "tests" && guard.coverage);
-  return reads && !bound
+  return (reads || guard.direction) && !bound
     ? ["max", 'is missing: a guard that reads a value needs "min", "max" or "max_worse"']
     : undefined;
 }

@@ -38,7 +38,7 @@ export class Lines {
 
   private emit(block: string): void {
     if (!block.includes(this.needle)) return;
-    for (const line of plain(block).split(/[\r\n]+/)) if (line && line.includes(this.needle)) this.onLine(line);
+    for (const line of plain(block).match(/[^\r\n]+/g) ?? []) if (line.includes(this.needle)) this.onLine(line);
   }
 }
 
