@@ -37,8 +37,16 @@ export interface Knowledge {
   value: number;
   /** The cost of one measurement. */
   seconds: number;
-  /** The smallest relative gain that an experiment is likely to see; 0 when deterministic. */
+  /** The smallest relative gain that an experiment is likely to see; 0 when deterministic. Always finite. */
   smallestGain: number;
+  /** The standard deviation of one measurement, in the metric's unit, and the degrees of freedom behind it. */
+  noise: { deviation: number; freedom: number };
+  /** The anchor's measurements that played no part in choosing it. They stand in for it when the eval is slow. */
+  remembered: { mean: number; count: number };
+  /** Comparisons since the anchor was last measured. */
+  sinceMeasured: number;
+  /** Noisy comparisons so far. Each has spent a share of the run's allowance of false keeps. */
+  comparisons: number;
 }
 
 /** Candidate against anchor. `change` is finite and relative to the anchor, and positive is better. */

@@ -1,0 +1,48 @@
+import { type Claim, conclude, type Finding } from "./claim.ts";
+import { isSlow, learn, promote } from "./knowledge.ts";
+import type { Meter } from "./meter.ts";
+import { noiseOfPairs, pool } from "./noise.ts";
+import { pairedRule } from "./paired.ts";
+import { slowRule } from "./slow.ts";
+import type { Knowledge, Procedure, Settings, Verdict } from "./types.ts";
+
+/** A finding, and what was learned on the way to it of the eval and of the commit on the anchor's side. */
+export interface Decision {
+  finding: Finding;
+  learned: Partial<Knowledge>;
+}
+
+/** Tests a claim on a noisy eval, by the rule that its cost allows. */
+export function* decideUnderNoise(
+  meter: Meter,
+  settings: Settings,
+  knowledge: Knowledge,
+  claim: Claim,
+): Procedure<Decision> {
+  if (isSlow(settings, knowledge.seconds)) {
+    const reuse = claim.goal === "better" && !settings.pairsOnly && !knowledge.deterministic;
+    const { noise, remembered, ...finding } = yield* slowRule(meter, knowledge, claim, reuse);
+    return { finding, learned: { deterministic: false, noise, remembered } };
+  }
+  const finding = yield* pairedRule(meter, knowledge, claim);
+  const noise = pool(knowledge.noise, noiseOfPairs(meter.pairs));
+  return { finding, learned: { deterministic: false, noise, remembered: { mean: finding.anchorValue, count: 0 } } };
+}
+
+export function toVerdict(meter: Meter, settings: Settings, claim: Claim, finding: Finding, known: Knowledge): Verdict {
+  const { ending, ...change } = finding;
+  const ifDiscarded = learn(settings, known);
+  return {
+    ...change,
+    ...conclude(claim, ending),
+    measurements: meter.measurements,
+    ifDiscarded,
+    ifKept: promote(
+      settings,
+      ifDiscarded,
+      change.anchorValue,
+      change.value,
+      meter.secondsOf("candidate") ?? known.seconds,
+    ),
+  };
+}

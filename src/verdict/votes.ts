@@ -1,0 +1,60 @@
+import { reachOf } from "./change.ts";
+import { type Claim, conclude, type Ending, SIDE_RISK, TIES_TO_END } from "./claim.ts";
+import { Meter } from "./meter.ts";
+import { noiseOf, UNKNOWN_NOISE } from "./noise.ts";
+import { mean } from "./statistics.ts";
+import type { Knowledge, Procedure, Settings, Verdict } from "./types.ts";
+import { Wager } from "./wager.ts";
+
+const MOST_VOTES = 24;
+
+/** "No worse" means that the judge would not favour the anchor by two to one. */
+const MARGIN = 1 / 3;
+
+/** Voting ends once the candidate is this many votes behind the hurdle. */
+const HOPELESS_DEFICIT = 2;
+
+/** Does a judge prefer the candidate? Each pair is one vote, and its values are each side's share of it. */
+export function* compareVotes(settings: Settings, goal: Claim["goal"]): Procedure<Verdict> {
+  const meter = new Meter(settings, "votes");
+  const hurdle = goal === "better" ? (settings.minGain ?? 0) : -MARGIN;
+  const wager = new Wager();
+  const votes: number[] = [];
+  let ending: Ending | undefined;
+  while (!ending) {
+    const { anchor, candidate } = yield* meter.pair(false);
+    votes.push(candidate - anchor);
+    wager.settle((candidate - anchor - hurdle) / (1 + hurdle));
+    const lead = votes.reduce((sum, vote) => sum + vote - hurdle, 0);
+    if (wager.proves(SIDE_RISK)) ending = "shown";
+    else if (votes.length >= TIES_TO_END && votes.every((vote) => vote === 0)) ending = "tied";
+    // A gain that can be shown at all wins at least a quarter of a vote each time, so it falls behind that pace.
+    else if (lead - votes.length / 4 <= -HOPELESS_DEFICIT && lead <= 1) ending = "refuted";
+    else if (votes.length >= MOST_VOTES) ending = lead > 0 ? "faint" : "refuted";
+    else if (!meter.affords(2)) ending = lead > 0 ? "out-of-time" : "refuted";
+  }
+  const change = mean(votes);
+  const reach = reachOf({ error: noiseOf(votes).deviation / Math.sqrt(votes.length), freedom: votes.length - 1 });
+  // A preference is relative, so there is nothing to know of an anchor: against itself it would get half the vote.
+  const knowledge: Knowledge = {
+    deterministic: false,
+    value: 0.5,
+    seconds: meter.seconds,
+    smallestGain: 0.5,
+    noise: UNKNOWN_NOISE,
+    remembered: { mean: 0.5, count: 0 },
+    sinceMeasured: 0,
+    comparisons: 0,
+  };
+  return {
+    ...conclude({ goal, hurdle }, ending),
+    anchorValue: mean(meter.values.anchor),
+    value: mean(meter.values.candidate),
+    change,
+    low: reach === null ? null : Math.max(-1, change - reach),
+    high: reach === null ? null : Math.min(1, change + reach),
+    measurements: meter.measurements,
+    ifDiscarded: knowledge,
+    ifKept: knowledge,
+  };
+}
