@@ -1,35 +1,38 @@
-// Runs an entry point from its bundle, bundling on first use and whenever the sources change.
-const fs = require("node:fs");
+// Runs deeploop's TypeScript from bundles made on first use, since no install route may run a build script.
+const { createRequire } = require("node:module");
 const path = require("node:path");
+const { pathToFileURL } = require("node:url");
+const { bundle } = require("./bundles.cjs");
+const { root } = require("./cache.cjs");
+const { compile } = require("./code-cache.cjs");
 
-const root = path.dirname(__dirname);
+const requireInstalled = createRequire(path.join(root, "package.json"));
+/** @type {Map<string, { exports: any }>} */
+const loaded = new Map();
 
-/** @type {Record<string, string>} */
-const entries = { cli: "src/cli/main.ts", runner: "src/cli/runner.ts" };
-
-/** @param {string} name */
-function launch(name) {
-  const outfile = path.join(root, ".cache", `${name}.cjs`);
-  const built = fs.statSync(outfile, { throwIfNoEntry: false })?.mtimeMs ?? 0;
-  const sources = fs.readdirSync(path.join(root, "src"), { recursive: true, encoding: "utf8" });
-  if (sources.some((file) => fs.statSync(path.join(root, "src", file)).mtimeMs > built)) {
-    const draft = `${outfile}.${process.pid}`;
-    require("esbuild").buildSync({
-      entryPoints: [path.join(root, entries[name] ?? name)],
-      outfile: draft,
-      bundle: true,
-      platform: "node",
-      format: "cjs",
-      logLevel: "error",
-      external: ["fs-native-extensions", "@ast-grep/*", "bullmq", "ioredis", "esbuild"],
-      define: {
-        "import.meta.url": JSON.stringify(require("node:url").pathToFileURL(path.join(root, "src/base/package.ts"))),
-      },
-    });
-    fs.renameSync(draft, outfile);
+/**
+ * Runs an entry point of entries.cjs, once, and returns its exports.
+ * @param {string} name
+ * @param {string} [use] Tells apart uses that run different code, so that each has a code cache of its own.
+ */
+function load(name, use = "") {
+  let module = loaded.get(name);
+  if (!module) {
+    module = { exports: {} };
+    loaded.set(name, module);
+    const code = bundle(name);
+    /** @param {string} id */
+    const require = (id) => (code.libraries.includes(id) ? load(`library:${id}`) : requireInstalled(id));
+    compile(code, use)(module, module.exports, require, pathToFileURL(path.join(root, "src/base/package.ts")).href);
   }
-  require(outfile);
+  return module.exports;
 }
 
-module.exports = { launch };
+/** @param {string} name An entry point that is a program. */
+function launch(name) {
+  const command = process.argv[2] ?? "";
+  load(name, /^[a-z]{1,12}$/i.test(command) ? command : "");
+}
+
+module.exports = { launch, load };
 if (require.main === module) launch(String(process.argv.splice(2, 1)[0]));

@@ -1,0 +1,3 @@
+import { respond } from "../src/claude/respond.ts";
+
+respond({ PreToolUse: [], PermissionRequest: [], PostToolBatch: [] });
