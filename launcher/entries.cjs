@@ -1,4 +1,4 @@
-/** @type {Record<string, string>} What the launcher can run, by name. */
+/** @type {Record<string, string>} Short names for the programs. The launcher also takes the path of any source file. */
 const ENTRIES = {
   cli: "src/cli/main.ts",
   runner: "src/cli/runner.ts",

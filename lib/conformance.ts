@@ -1,0 +1,3 @@
+// The declarations beside this file are written by hand, as a consumer's compiler cannot read the sources and no
+// install route may generate them. This has tsc hold the sources to them.
+export {};

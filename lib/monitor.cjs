@@ -1,0 +1,1 @@
+exports.createMonitor = require("../launcher/launch.cjs").load("src/convergence/index.ts").createMonitor;

@@ -1,0 +1,1 @@
+exports.recorder = require("../launcher/launch.cjs").load("src/store/record.ts").recorder;
