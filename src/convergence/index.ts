@@ -22,6 +22,8 @@ export interface MonitorOptions {
   target?: number | null;
   /** Default "balanced". */
   preset?: Preset;
+  /** Steps with no new best that end a verify-revise loop, in place of the preset's. */
+  patience?: number;
   /** A backstop: the most steps after the first value. Default none. */
   maxSteps?: number;
   /** A gain smaller than this fraction of the best value is no progress. Default 0.001 in verify-revise, else 0. */
@@ -84,13 +86,13 @@ export function createMonitor<Attempt = void>(options: MonitorOptions = {}): Mon
 }
 
 function readerFor(options: MonitorOptions): (point: Point) => Reading {
-  const { kind = "verify-revise", direction = "lower", preset = "balanced", noiseFloor } = options;
+  const { kind = "verify-revise", direction = "lower", preset = "balanced", patience, noiseFloor } = options;
   if (kind === "verify-revise") {
     const target = options.target === undefined && direction === "lower" ? 0 : (options.target ?? undefined);
     let revisions: Revisions | undefined;
     return (point) => {
       revisions = revisions ? revise(revisions, point, noiseFloor ?? 0.001) : beginRevisions(point.value, direction);
-      return readRevisions(revisions, { preset, target });
+      return readRevisions(revisions, { preset, target, patience });
     };
   }
   let progress: Progress | undefined;
@@ -104,13 +106,15 @@ function readerFor(options: MonitorOptions): (point: Point) => Reading {
 type Rule = [expected: string, holds: (given: never) => boolean];
 
 const oneOf = (names: readonly string[]): Rule => [names.map(show).join(" or "), (given) => names.includes(given)];
+const COUNT: Rule = ["a whole number above 0", (given) => Number.isInteger(given) && given > 0];
 
 const OPTIONS: Record<keyof MonitorOptions, Rule> = {
   kind: oneOf(KINDS),
   direction: oneOf(["lower", "higher"]),
   preset: oneOf(PRESETS),
   target: ["a finite number or null", (given) => given === null || Number.isFinite(given)],
-  maxSteps: ["a whole number above 0", (given) => Number.isInteger(given) && given > 0],
+  patience: COUNT,
+  maxSteps: COUNT,
   noiseFloor: ["a fraction from 0 to below 1", (given) => Number.isFinite(given) && given >= 0 && given < 1],
   onReading: ["a function", (given) => typeof given === "function"],
 };
@@ -125,6 +129,9 @@ function checkOptions(options: MonitorOptions): void {
     if (given !== undefined && !holds(given as never)) {
       throw new TypeError(`${name} must be ${expected}, but got ${show(given)}.`);
     }
+  }
+  if (options.kind === "optimisation" && options.patience !== undefined) {
+    throw new TypeError("patience is for verify-revise loops. An optimisation's comes from its gains and the preset.");
   }
 }
 

@@ -1,45 +1,71 @@
-import { formatValue, plural } from "../base/format.ts";
+import { formatPercent, formatValue, plural } from "../base/format.ts";
 import type { Direction } from "../verdict/types.ts";
 import { improvement, isProgress, type Point, type Preset, type Reading } from "./reading.ts";
 
 export type { Preset, Reading, State } from "./reading.ts";
 
-/** All that the rule remembers of a run: plain JSON, of a fixed size. */
+/**
+ * All that the rule remembers of a run: plain JSON, of a fixed size.
+ *
+ * Each gain earns patience by its share of the gain so far: `STRIDE * log2(share / floor)` attempts, and at least
+ * `STRIDE`. The run has stalled when the patience of every gain has run out.
+ */
 export interface Progress {
   direction: Direction;
   best: Point;
-  /** Attempts since the run began or was extended, and since its last gain. */
+  /** Attempts since the run began or was extended. */
   attempts: number;
-  idle: number;
-  /** The sum of the gains, and their recent average per attempt. */
+  /** The sum of the gains and the largest of them, in the metric's unit. */
   total: number;
-  rate: number;
+  largest: number;
+  /** The last gain: which attempt it was, and its share. */
+  last: { attempt: number; share: number } | null;
+  /** The most of `attempt + STRIDE * log2(share)` over the gains, from which any preset's deadline follows. */
+  credit: number;
 }
 
-const DECAY = 0.5 ** (1 / 3);
-const WARNING = 4;
-const RULES = {
-  thorough: { threshold: 0.0003, first: 40 },
-  balanced: { threshold: 0.003, first: 25 },
-  thrifty: { threshold: 0.012, first: 15 },
-};
+/** The share of the gain so far below which a gain earns only the least patience. */
+export const FLOORS = { thorough: 0.001, balanced: 0.0125, thrifty: 0.04 };
+const STRIDE = 3;
+/** A run with no gain yet has two strides more than any gain can earn: first gains are often slow to come. */
+const OPENING_CREDIT = 2 * STRIDE;
+/** A gain of this much of the value is never measured against one earlier gain that outweighs all the others. */
+const SUBSTANTIAL = 0.005;
+const FAST_SHARE = 0.2;
+const WARNING_ATTEMPTS = 4;
 
 export function beginProgress(baseline: number, direction: Direction): Progress {
-  return { direction, best: { step: 0, value: baseline }, attempts: 0, idle: 0, total: 0, rate: 0 };
+  const best = { step: 0, value: baseline };
+  return { direction, best, attempts: 0, total: 0, largest: 0, last: null, credit: OPENING_CREDIT };
 }
 
 /** `best` is the anchor's value after the attempt. `noiseFloor` is the relative gain below which there is no progress. */
 export function advance(progress: Progress, attempt: { step: number; best: number; noiseFloor?: number }): Progress {
-  const { direction, best } = progress;
-  const real = isProgress(best.value, attempt.best, direction, attempt.noiseFloor ?? 0);
-  const gain = real ? improvement(best.value, attempt.best, direction) : 0;
+  const { direction, largest, last, credit } = progress;
+  const before = progress.best.value;
+  const gain = improvement(before, attempt.best, direction);
+  const attempts = progress.attempts + 1;
+  const next = {
+    ...progress,
+    attempts,
+    best: gain === 0 ? progress.best : { step: attempt.step, value: attempt.best },
+  };
+  if (gain < 0) {
+    // A revert took back earlier gains, so later ones are no longer compared with them.
+    const total = Math.max(0, progress.total + gain);
+    return { ...next, total, largest: Math.min(largest, total) };
+  }
+  if (!isProgress(before, attempt.best, direction, attempt.noiseFloor ?? 0)) return next;
+
+  const total = progress.total + gain;
+  const overshadowed = largest > total / 2 && isProgress(before, attempt.best, direction, SUBSTANTIAL);
+  const share = gain / (overshadowed ? Math.max(gain, total - largest) : total);
   return {
-    direction,
-    best: attempt.best === best.value ? best : { step: attempt.step, value: attempt.best },
-    attempts: progress.attempts + 1,
-    idle: real ? 0 : progress.idle + 1,
-    total: progress.total + gain,
-    rate: progress.rate * DECAY + gain * (1 - DECAY),
+    ...next,
+    total,
+    largest: Math.max(largest, gain),
+    last: { attempt: attempts, share: gain / total },
+    credit: Math.max(last ? credit : 0, attempts + STRIDE * Math.log2(share)),
   };
 }
 
@@ -48,15 +74,32 @@ export function extend(progress: Progress): Progress {
   return { ...beginProgress(progress.best.value, progress.direction), best: progress.best };
 }
 
+/** How many more gainless attempts end the run. Zero or less: it has stalled. */
+export function attemptsLeft({ credit, last, attempts }: Progress, floor: number): number {
+  return Math.max(Math.ceil(credit - STRIDE * Math.log2(floor)), (last?.attempt ?? 0) + STRIDE) - attempts;
+}
+
 export function read(progress: Progress, options: { preset: Preset; targetMet?: boolean }): Reading {
-  const { best, total, rate, attempts, idle } = progress;
-  const reason = `The best is ${formatValue(best.value)}, and ${plural(idle, "attempt")} since brought no gain.`;
-  if (options.targetMet)
-    return { state: "target met", reason: "The target is met.", stop: true, nearStall: false, best };
-  const { threshold, first } = RULES[options.preset === "off" ? "balanced" : options.preset];
-  const stalledIn = (more: number): boolean =>
-    total === 0 ? attempts + more >= first : attempts + more >= 5 && rate * DECAY ** more < threshold * total;
-  const stop = options.preset !== "off" && stalledIn(0);
-  const nearStall = options.preset !== "off" && !stop && stalledIn(WARNING);
-  return { state: stalledIn(WARNING) ? "stalling" : "converging", reason, stop, nearStall, best };
+  const { best, last, attempts } = progress;
+  if (options.targetMet) {
+    const reason = `${formatValue(best.value)} meets the target.`;
+    return { state: "target met", reason, stop: true, nearStall: false, best };
+  }
+  const watching = options.preset !== "off";
+  const left = attemptsLeft(progress, FLOORS[options.preset === "off" ? "balanced" : options.preset]);
+  const idle = attempts - (last?.attempt ?? 0);
+  const stalling = left <= WARNING_ATTEMPTS && idle > 0;
+  const fast = last !== null && last.share >= FAST_SHARE && idle < STRIDE;
+  const stop = watching && left <= 0;
+  const nearStall = watching && stalling && !stop;
+  const outlook = nearStall ? `; ${left} more without one will end the run` : "";
+  const state = stalling ? "stalling" : fast ? "fast converging" : "converging";
+  return { state, reason: `${describe(progress, idle)}${outlook}.`, stop, nearStall, best };
+}
+
+function describe({ last, attempts }: Progress, idle: number): string {
+  if (!last) return attempts === 0 ? "Nothing has been tried yet" : `No gain in ${plural(attempts, "attempt")}`;
+  const size = last.share === 1 ? "the first" : `${formatPercent(last.share)} of the gain so far`;
+  if (idle === 0) return `The last attempt brought a gain, ${size}`;
+  return `No gain in ${plural(idle, "attempt")}, and the last one was ${size}`;
 }

@@ -50,9 +50,12 @@ export function revise(revisions: Revisions, latest: Point, noiseFloor: number):
   };
 }
 
-export function readRevisions(revisions: Revisions, options: { preset: Preset; target?: number }): Reading {
+export function readRevisions(
+  revisions: Revisions,
+  options: { preset: Preset; target?: number; patience?: number },
+): Reading {
   const { direction, first, previous, latest, best, idle, recovering, reversals, worsenings } = revisions;
-  const patience = PATIENCE[options.preset === "off" ? "balanced" : options.preset];
+  const patience = options.patience ?? PATIENCE[options.preset === "off" ? "balanced" : options.preset];
   const [from, to, mark] = [previous, latest.value, best.value].map(formatValue);
   const reading = (state: State, reason: string, exhausted = false): Reading => {
     const stop = state === "target met" || (exhausted && options.preset !== "off");

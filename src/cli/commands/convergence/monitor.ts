@@ -6,6 +6,7 @@ import * as z from "zod/mini";
 import { DeeploopError } from "../../../base/errors.ts";
 import { oneLine } from "../../../base/format.ts";
 import { createMonitor, type Monitor, type MonitorOptions, type StepReading } from "../../../convergence/index.ts";
+import { parseNumber } from "../../../evals/readers/number.ts";
 import { readNote, readText, writeNote } from "../../../store/files.ts";
 import { recorder } from "../../../store/recordings.ts";
 import type { Invocation, Output } from "../../command.ts";
@@ -18,7 +19,6 @@ interface Options extends Omit<MonitorOptions, "target" | "onReading"> {
 }
 
 const Memory = z.object({ version: z.literal(1), id: z.string(), values: z.array(z.number()) });
-const DECIMAL = /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i;
 const EXIT = { go: 0, target: 3, stop: 4 };
 
 export async function run({ options, cwd }: Invocation<Options>): Promise<Output | undefined> {
@@ -47,9 +47,9 @@ export async function run({ options, cwd }: Invocation<Options>): Promise<Output
   return undefined;
 }
 
-function monitorFor({ kind, direction, preset, maxSteps, noiseFloor, target }: Options): Monitor {
+function monitorFor({ state, record, json, jsonl, target, ...rest }: Options & { json?: boolean }): Monitor {
   try {
-    return createMonitor({ kind, direction, preset, maxSteps, noiseFloor, target: target === false ? null : target });
+    return createMonitor({ ...rest, target: target === false ? null : target });
   } catch (error) {
     const asFlag = (name: string): string => `--${name.replace(/[A-Z]/, "-$&").toLowerCase()}`;
     throw new DeeploopError("usage", (error as Error).message.replace(/^\w+/, asFlag));
@@ -73,14 +73,15 @@ async function* numbersFromStdin(): AsyncGenerator<number> {
       count += 1;
       const written = line.trim();
       if (written === "") continue;
-      if (!DECIMAL.test(written) || !Number.isFinite(Number(written))) {
+      const value = parseNumber(written);
+      if (value === undefined) {
         const got = JSON.stringify(oneLine(written, 60));
         throw new DeeploopError(
           "bad_value",
           `Line ${count} of stdin: expected a number such as 12 or 0.5, but got ${got}.`,
         );
       }
-      yield Number(written);
+      yield value;
     }
   } finally {
     // The writer may hold its end open after the stop.

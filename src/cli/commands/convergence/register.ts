@@ -28,6 +28,7 @@ export const registerConvergence: Register = (program, bind) => {
       .addOption(preset())
       .option("--target <number>", "good enough (default: 0 in a verify-revise loop where lower is better)", number)
       .option("--no-target", "have no target")
+      .option("--patience <count>", "steps with no new best that end a verify-revise loop", number)
       .option("--max-steps <count>", "stop after this many steps beyond the first value", number)
       .option("--noise-floor <fraction>", "a smaller relative gain is no progress", number)
       .option("--state <file>", "remember the values here, for a loop that calls once a step")
