@@ -54,7 +54,11 @@ async function readerFor(spec: EvalSpec, context: EvalContext): Promise<Reader> 
   switch (spec.mode) {
     case "command":
       return needsValue(spec) ? commandReader(spec, context) : { read: async () => ({ value: null }) };
+    case "tests":
+      return (await import("./suite.ts")).suiteReader(spec, context);
+    case "diff":
+      return (await import("./diff.ts")).diffReader(spec, context);
     default:
-      throw new Error(`The ${spec.mode} mode has no reader yet.`);
+      return (await import("./exhibit.ts")).exhibitReader(spec, context);
   }
 }

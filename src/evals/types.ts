@@ -14,6 +14,17 @@ export interface EvalContext {
 
 export type TestOutcomes = Record<string, "passed" | "failed" | "skipped">;
 
+export interface FileCoverage {
+  /** Line numbers, in order. */
+  covered: number[];
+  missed: number[];
+  /** The line of each branch that was taken, and how many branches there are in all. */
+  taken: number[];
+  branches: number;
+}
+
+export type Coverage = Record<string, FileCoverage>;
+
 interface Effort {
   seconds: number;
   /** The command's output, head and tail, for the log. */
@@ -31,6 +42,8 @@ export interface Observed extends Effort {
   extras: Record<string, number>;
   /** Each test by name, for a test suite. */
   tests?: TestOutcomes;
+  /** Each measured file, for a coverage goal. */
+  coverage?: Coverage;
   /** What a judge or the user is shown. */
   exhibit?: string;
 }
@@ -56,4 +69,4 @@ export interface Reader {
   read(result: CommandResult): Promise<Found>;
 }
 
-export type Found = Pick<Observed, "value"> & Partial<Pick<Observed, "extras" | "tests" | "exhibit">>;
+export type Found = Pick<Observed, "value"> & Partial<Pick<Observed, "extras" | "tests" | "coverage" | "exhibit">>;
