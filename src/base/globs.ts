@@ -4,5 +4,6 @@ import picomatch from "picomatch";
 export function matcher(globs: readonly string[]): (path: string) => boolean {
   const bare = globs.map((glob) => glob.replace(/^\.?\/|\/$/g, "")).map((glob) => (/^\.?$/.test(glob) ? "**" : glob));
   const matches = picomatch([...bare, ...bare.map((glob) => `${glob}/**`)], { dot: true });
-  return (path) => matches(path);
+  // A name such as "app/[id].ts" also stands for itself.
+  return (path) => matches(path) || bare.some((name) => `${path}/`.startsWith(`${name}/`));
 }

@@ -20,7 +20,8 @@ export function exhibitReader(spec: JudgeSpec | UserSpec, { cwd, env }: EvalCont
       let text = plain(result.stdout + files).replaceAll("\r\n", "\n");
       // These two folders differ between the sides, and would tell a judge which is which.
       text = text.replaceAll(`${cwd}/`, "").replaceAll(env.TMPDIR ?? "$TMPDIR", "$TMPDIR");
-      if (!text.trim()) throw new Unreadable("no_value", "gave nothing to show: it printed no output and found no file");
+      if (!text.trim())
+        throw new Unreadable("no_value", "gave nothing to show: it printed no output and found no file");
       return { value: null, exhibit: withinLimit(text.trim()) };
     },
   };

@@ -53,7 +53,11 @@ test("tells the user what runs and what leaves the machine", () => {
 });
 
 test("knows which evals are voted and which are timed", () => {
-  const specs = [metric({ command: "b" }), metric({ command: "b", wall_time: true }), guard({ mode: "diff", rubric: "r" })];
+  const specs = [
+    metric({ command: "b" }),
+    metric({ command: "b", wall_time: true }),
+    guard({ mode: "diff", rubric: "r" }),
+  ];
   expect(specs.map(isTimed)).toEqual([undefined, true, false]);
   expect(specs.map(isVoted)).toEqual([false, false, true]);
 });

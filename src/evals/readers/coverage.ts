@@ -17,7 +17,9 @@ interface Section {
 
 /** Reads lcov or Cobertura. Files are named from `root`, so one outside the checkout begins with "../". */
 export function readCoverage(texts: string[], name: string, root: string): Coverage {
-  const sections = texts.flatMap((text) => (/^\s*</.test(text) ? readCobertura(text, name) : readLcov(text, name)));
+  const sections = texts
+    .map(plain)
+    .flatMap((text) => (/^\s*</.test(text) ? readCobertura(text, name) : readLcov(text, name)));
   const files = new Map<string, Section[]>();
   for (const section of sections) {
     const path = locate(section, name, root);
@@ -27,7 +29,7 @@ export function readCoverage(texts: string[], name: string, root: string): Cover
 }
 
 function readLcov(written: string, name: string): Section[] {
-  const text = plain(written).replace(/[ \t]*\r\n?|[ \t]+\n/g, "\n");
+  const text = written.replace(/[ \t]*\r\n?|[ \t]+\n/g, "\n");
   if (!text.trimEnd().endsWith("\nend_of_record")) {
     throw new Unreadable("bad_report", `wrote ${name}, which is cut short, or neither lcov nor Cobertura`);
   }

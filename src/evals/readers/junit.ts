@@ -25,10 +25,15 @@ export function readJunit(text: string, name: string, root: string): TestCase[] 
       const [title, group] = [local(test.$?.name), local(test.$?.classname)];
       // node:test gives every test the class "test" and nests suites; jest-junit repeats the name as the class.
       const prefix = group === "test" || group === "" ? path : group === title ? [] : [group];
-      const places = [local(test.$?.file), group, `${group.replaceAll(".", "/")}.py`, group.replaceAll(".", "/")];
+      // pytest's class is a dotted module, then any class within it.
+      const module = group.replaceAll(".", "/");
+      const places = [local(test.$?.file), group, module, `${module.replace(/(\/[A-Z]\w*)+$/, "")}.py`];
       return { name: [...prefix, title].join(" > "), outcome: outcomeOf(test), places: places.filter(Boolean) };
     });
-    return [...own, ...children(suite, "testsuite").flatMap((inner) => casesIn(inner, [...path, local(inner.$?.name)]))];
+    return [
+      ...own,
+      ...children(suite, "testsuite").flatMap((inner) => casesIn(inner, [...path, local(inner.$?.name)])),
+    ];
   }
   return [document, ...tops].flatMap((top) => casesIn(top, []));
 }

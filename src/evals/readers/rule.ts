@@ -20,7 +20,7 @@ export async function countRule(
     if (!grammar) continue;
     const root = await parseSource(grammar, textOf(path));
     try {
-      count += root.findAll(config as NapiConfig).length;
+      count += root.findAll(config as unknown as NapiConfig).length;
     } catch (error) {
       const cause = oneLine((error as Error).message, 200);
       throw new Unreadable("bad_eval", `has a rule that does not fit ${path}. Mend it, or narrow "paths": ${cause}`);

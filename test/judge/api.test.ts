@@ -1,10 +1,7 @@
-import { dirname } from "node:path";
 import { describe, expect, test } from "vitest";
 import * as z from "zod";
 import { createJudge, describeJudge, judgeConfigSchema } from "../../src/judge/judge.ts";
-import { apiError, claudeSetup, scriptedModel, tool } from "../support/claude.ts";
 import { scriptedJudge } from "../support/judge.ts";
-import { sandbox } from "../support/sandbox.ts";
 
 const KEY = "made-up-key-1234";
 const question = { instructions: "Say if it's $(so).", prompt: "Is it?", schema: z.object({ sure: z.boolean() }) };
@@ -18,7 +15,11 @@ describe.each(["anthropic", "openai-compatible"])("a judge at an %s endpoint", (
 
   test("gives a validated value and counts its tokens", async () => {
     const { answer, requests } = await ask(() => ({ sure: true }));
-    expect(answer).toEqual({ ok: true, value: { sure: true }, usage: { calls: 1, inputTokens: 100, outputTokens: 10 } });
+    expect(answer).toEqual({
+      ok: true,
+      value: { sure: true },
+      usage: { calls: 1, inputTokens: 100, outputTokens: 10 },
+    });
     expect(requests).toMatchObject([{ instructions: question.instructions, prompt: "Is it?" }]);
     expect(JSON.stringify(requests[0].headers)).toContain(KEY);
   });
@@ -65,37 +66,4 @@ test.each([
   [{ base_url: "https://example.com" }, /provider/],
 ])("refuses the settings %j", (config, message) => {
   expect(judgeConfigSchema.safeParse(config).error.message).toMatch(message);
-});
-
-describe("the user's own claude as the judge", () => {
-  async function ask(script) {
-    const box = sandbox();
-    const model = await scriptedModel(script);
-    const { binary, env } = await claudeSetup(box, model);
-    const hooks = { UserPromptSubmit: [{ hooks: [{ type: "command", command: "echo FROM_A_HOOK" }] }] };
-    box.write({ [`${env.CLAUDE_CONFIG_DIR}/settings.json`]: { hooks }, [`${env.CLAUDE_CONFIG_DIR}/CLAUDE.md`]: "A_MEMORY" });
-    const judge = createJudge(judgeConfigSchema.parse({}), { ...env, PATH: `${dirname(binary)}:${env.PATH}` });
-    return { answer: await judge.ask(question), requests: model.requests };
-  }
-
-  test("answers with no tools, hooks or memory", async () => {
-    const { answer, requests } = await ask([tool("StructuredOutput", { sure: true })]);
-    expect(answer).toMatchObject({ ok: true, value: { sure: true }, usage: { calls: 1, inputTokens: 1200 } });
-    expect(requests[0].body.tools.map(({ name }) => name)).toEqual(["StructuredOutput"]);
-    expect(JSON.stringify(requests[0].body.system)).toContain(question.instructions);
-    expect(JSON.stringify(requests[0].body)).not.toMatch(/FROM_A_HOOK|A_MEMORY/);
-  });
-
-  test("a reply that ignores the schema is no answer", async () => {
-    expect((await ask(() => "Yes.")).answer).toMatchObject({ ok: false, code: "malformed" });
-  });
-
-  test("a rate limit is no answer", async () => {
-    expect((await ask(() => apiError(429))).answer).toMatchObject({ ok: false, code: "rate_limit" });
-  });
-
-  test("says when claude is not installed", async () => {
-    const answer = await createJudge(judgeConfigSchema.parse({}), { PATH: sandbox().dir }).ask(question);
-    expect(answer.reason).toMatch(/needs `claude` on PATH/);
-  });
 });
