@@ -71,7 +71,7 @@ export async function scriptedModel(script) {
     const request = describe(body);
     if (/create a detailed summary of the conversation/.test(request.news)) return "<summary>Work so far.</summary>";
     // Titles and the like are asked for without tools.
-    if (!body.tools?.some(({ name }) => name === "Bash")) return "Untitled";
+    if (!body.tools?.some(({ name }) => name === "Bash" || name === "StructuredOutput")) return "Untitled";
     requests.push(request);
     return next(request).catch((fault) => void faults.push(fault));
   }
