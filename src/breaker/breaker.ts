@@ -1,0 +1,120 @@
+import { findOverrun, validateBudget } from "./budget.ts";
+import { LineMemory } from "./line-memory.ts";
+import { normalise } from "./normalise.ts";
+import { CREDIT, judgeNovelty, type Mark } from "./novelty.ts";
+import { findLoop } from "./patterns.ts";
+import type { Alarm, Budget, Step, Usage } from "./types.ts";
+
+/** Steps remembered in all, and how far back one agent's own are compared. */
+const WINDOW = 96;
+const LOOKBACK = 40;
+/** New steps after which an alarm is a new loop, not the last one going on. */
+const RECOVERY = 10;
+
+export interface BreakerOptions {
+  budget?: Budget;
+  /** Tools that may repeat freely. Their progress still counts, and so does their cost. */
+  allow?: readonly string[];
+}
+
+/** A breaker's whole memory, as JSON of bounded size. */
+export interface BreakerSnapshot {
+  version: 1;
+  marks: Mark[];
+  lines: number[][];
+  usage: Usage;
+  lastAt?: number;
+  /** The last step that altered anything. */
+  changed: number;
+  /** For each looping agent: its last alarm, how many it has had running, and its new steps since. */
+  loops: { agent: string; step: number; streak: number; progress: number }[];
+}
+
+/** Watches an agent's steps for loops and overruns. It uses no file, clock or network. */
+export class Breaker {
+  /** As the `allow` option. It may be replaced between steps. */
+  allow: readonly string[];
+  readonly #budget: Budget;
+  readonly #state: Omit<BreakerSnapshot, "lines">;
+  #lines: LineMemory;
+
+  constructor({ budget = {}, allow = [] }: BreakerOptions = {}, snapshot?: BreakerSnapshot) {
+    validateBudget(budget);
+    this.#budget = budget;
+    this.allow = allow;
+    const usage = { steps: 0, tokens: 0, cost: 0, seconds: 0 };
+    const { lines, ...state } = snapshot ?? { version: 1, marks: [], lines: [], usage, changed: -1, loops: [] };
+    this.#state = state;
+    this.#lines = new LineMemory(lines);
+  }
+
+  get usage(): Usage {
+    return this.#state.usage;
+  }
+
+  /** Takes the next step, and gives the alarm that it raises, if any. After an alarm the count starts again. */
+  observe(step: Step): Alarm | undefined {
+    const state = this.#state;
+    const before = state.usage;
+    this.#spend(step);
+    const mark = this.#mark(step, before.steps);
+    const loop = state.loops.find(({ agent }) => agent === mark.agent);
+    if (loop && mark.news === "new") loop.progress++;
+    const counted = state.marks.filter((one) => one.step > (loop?.step ?? -1) && !this.allow.includes(one.tool));
+    const found =
+      findOverrun(this.#budget, before, state.usage) ??
+      (this.allow.includes(mark.tool) ? undefined : findLoop(mark, counted, state.changed));
+    if (!found) return undefined;
+
+    const involved = state.marks.filter((one) => found.steps.includes(one.step));
+    const agents = new Set(involved.map(({ agent }) => agent));
+    const going = state.loops.filter(({ agent, progress }) => agents.has(agent) && progress < RECOVERY);
+    const streak = 1 + Math.max(0, ...going.map((one) => one.streak));
+    const others = state.loops.filter(({ agent }) => !agents.has(agent)).slice(-WINDOW);
+    state.loops = [...others, ...[...agents].map((agent) => ({ agent, step: mark.step, streak, progress: 0 }))];
+    state.marks = state.marks.map((one) => (agents.has(one.agent) ? { ...one, score: 0 } : one));
+    const tools = [...new Set(involved.map(({ tool }) => tool))];
+    return { step: mark.step, ...found, tool: mark.tool, tools, ...(step.agent && { agent: step.agent }), streak };
+  }
+
+  /** Forgets the steps so far, but not their cost: for when the world was reset, and doing them again is right. */
+  forget(): void {
+    this.#state.marks = [];
+    this.#state.loops = [];
+    this.#lines = new LineMemory();
+  }
+
+  snapshot(): BreakerSnapshot {
+    const { loops } = this.#state;
+    return { ...this.#state, loops: loops.map((loop) => ({ ...loop })), lines: this.#lines.snapshot() };
+  }
+
+  #spend({ tokens, cost, at }: Step): void {
+    const { usage, lastAt } = this.#state;
+    this.#state.usage = {
+      steps: usage.steps + 1,
+      tokens: usage.tokens + (tokens || 0),
+      cost: usage.cost + (cost || 0),
+      seconds: usage.seconds + (at === undefined ? 0 : Math.max(0, at - (lastAt ?? at)) / 1000),
+    };
+    if (at !== undefined) this.#state.lastAt = Math.max(at, lastAt ?? at);
+  }
+
+  #mark(step: Step, index: number): Mark {
+    const state = this.#state;
+    const normalised = normalise(step);
+    const { print } = normalised;
+    const own = state.marks.filter(({ agent }) => agent === print.agent).slice(-LOOKBACK);
+    const novelty = judgeNovelty(normalised, own, this.#lines.absorb(normalised.lines), state.changed);
+    if (this.allow.includes(print.tool)) novelty.weight = 0;
+    const isNew = novelty.news === "new";
+    const score = Math.max(0, (own.at(-1)?.score ?? 0) + (isNew ? -CREDIT : novelty.weight));
+    const mark = { ...print, ...novelty, step: index, score };
+    if (isNew && print.writes && print.fault === undefined && !own.some(({ call }) => call === print.call)) {
+      state.changed = index;
+    }
+    if (normalised.experiment && (isNew || novelty.news === "recheck")) this.forget();
+    state.marks = [...state.marks.slice(1 - WINDOW), mark];
+    return mark;
+  }
+}

@@ -1,0 +1,91 @@
+import { intentOf } from "./intent.ts";
+import { type Outcome, outcomeOf, reportsFailure } from "./outcome.ts";
+import { clip, hash, sketch, toText, WORD } from "./text.ts";
+import type { Step } from "./types.ts";
+import { steadyCall, steadyResult, withoutNumbers } from "./volatile.ts";
+
+/** Arguments that a model rewords freely, and that do not alter what a call does. */
+const COSMETIC = /^(?:description|timeout\w*|explanation|thought|reason(?:ing)?|timestamp|ts)$/i;
+const SHORTEST_LINE = 6;
+const MOST_LINES = 1000;
+
+/** All that is remembered of a step: hashes, of a fixed size whatever the step's. */
+export interface Print {
+  tool: string;
+  agent: string;
+  /** The side that the step speaks for in a hand-off. */
+  party: string;
+  outcome: Outcome;
+  /** The call and its result as they were, and then without times and counters. */
+  exact: number;
+  call: number;
+  result: number;
+  /** For a failure: the result without the call's own words, and the result without any number. */
+  fault?: number;
+  shape?: number;
+  /** A sketch of the call's words; for a hand-off that failed, of the report's. */
+  words: number[];
+  handedBack?: boolean;
+  writes: boolean;
+  polls: boolean;
+  wait: number;
+  at?: number;
+  /** For an edit: itself, and the edit that would undo it. */
+  edit?: number;
+  inverse?: number;
+}
+
+export interface Normalised {
+  print: Print;
+  /** The result's lines, each tied to the agent and the file that it read. */
+  lines: number[];
+  /** Whether the result says enough that two calls would not share it by chance, as they do "Done". */
+  substantial: boolean;
+  experiment: boolean;
+}
+
+const wordsOf = (text: string): string[] => text.toLowerCase().match(WORD) ?? [];
+
+export function normalise(step: Step): Normalised {
+  const input = clip(toText(step.input, COSMETIC));
+  const output = clip(toText(step.output));
+  const { writes, polls, wait, recipient, file, edit, experiment } = intentOf(step, input);
+  const handedBack = recipient !== undefined && reportsFailure(output);
+  const outcome = handedBack ? "failed" : outcomeOf(output, step.error === true);
+  const failed = outcome !== "ok" && outcome !== "pending";
+  const agent = step.agent ?? "";
+  const tool = hash(step.tool);
+  const call = steadyCall(input);
+  const result = steadyResult(output, failed);
+  const callWords = new Set(wordsOf(call));
+  const print: Print = {
+    tool: step.tool.slice(0, 200),
+    agent,
+    party: recipient?.slice(0, 200) ?? step.role ?? agent,
+    outcome,
+    exact: hash(output, hash(input, tool)),
+    call: /^(?:sleep|wait)$/i.test(step.tool) ? tool : hash(call, tool),
+    result: hash(result),
+    words: sketch(handedBack ? wordsOf(result) : callWords),
+    writes: writes && !handedBack,
+    polls,
+    wait,
+    at: step.at,
+  };
+  if (handedBack) print.handedBack = true;
+  if (failed) {
+    print.fault = hash(wordsOf(result).reduce((kept, word) => (callWords.has(word) ? kept : `${kept} ${word}`), ""));
+    print.shape = step.error ? hash(withoutNumbers(result)) : print.result;
+  } else if (edit) {
+    print.edit = hash(clip(edit.to), hash(clip(edit.from), hash(file)));
+    print.inverse = hash(clip(edit.from), hash(clip(edit.to), hash(file)));
+  }
+  const source = hash(agent, file ? hash(file) : print.call);
+  const lines = output.split("\n", MOST_LINES).filter((line) => line.trim().length >= SHORTEST_LINE);
+  return {
+    print,
+    lines: lines.map((line) => hash(line.trim(), source)),
+    substantial: lines.length >= 3 && !writes,
+    experiment,
+  };
+}

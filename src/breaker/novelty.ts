@@ -1,0 +1,94 @@
+import type { Normalised, Print } from "./normalise.ts";
+import { likeness } from "./text.ts";
+
+/** What a step brought. Only `new` is progress; a `recheck` after a change is neither progress nor waste. */
+export type News = "new" | "recheck" | "repeat" | "same-failure" | "reread";
+
+export interface Novelty {
+  news: News;
+  /** How much the step counts towards an alarm. */
+  weight: number;
+  /** The earlier step that already gave this result. */
+  echoOf?: number;
+}
+
+export interface Mark extends Print, Novelty {
+  step: number;
+  /** The agent's weights so far, less the credit for its progress. */
+  score: number;
+}
+
+/** The score that raises an alarm: one call four times running, or a pair of calls three times. */
+export const THRESHOLD = 4;
+/** What a new step takes off the score: one new step in three holds it down. */
+export const CREDIT = 3;
+
+const WEIGHT = {
+  /** Looking at something once more is often sound; a third time seldom is. */
+  secondTime: 0.75,
+  backToBack: 1,
+  thirdTime: 1.5,
+  sameFailure: 0.8,
+  reread: 0.5,
+  /** Ten polls or empty searches, or forty if the agent is patient. */
+  idle: 0.4,
+  patient: 0.1,
+};
+const PATIENT_SECONDS = 10;
+const ALIKE = 0.6;
+
+/** Judges a step against the agent's own recent steps. `changed` is the last step of any agent to alter anything. */
+export function judgeNovelty(step: Normalised, own: readonly Mark[], linesKnown: boolean, changed: number): Novelty {
+  const { print } = step;
+  const found = findEcho(step, own, linesKnown, changed);
+  if (found.weight === 0) return found;
+  const waiting = print.polls || print.outcome === "pending" || print.outcome === "outage";
+  if (isPatient(print, own)) return { ...found, weight: WEIGHT.patient };
+  return waiting ? { ...found, weight: Math.min(found.weight, WEIGHT.idle) } : found;
+}
+
+function findEcho(
+  { print, substantial }: Normalised,
+  own: readonly Mark[],
+  linesKnown: boolean,
+  changed: number,
+): Novelty {
+  const same = own.findLast(({ call, result, shape, step }) => {
+    return (
+      call === print.call &&
+      (result === print.result || (step > changed && shape !== undefined && shape === print.shape))
+    );
+  });
+  if (same) {
+    if (same.step < changed) return { news: "recheck", weight: 0, echoOf: same.step };
+    const again = same === own.at(-1) ? WEIGHT.backToBack : WEIGHT.secondTime;
+    return { news: "repeat", weight: same.news === "repeat" ? WEIGHT.thirdTime : again, echoOf: same.step };
+  }
+  const since = own.filter(({ step }) => step > changed);
+  const alike = (mark: Mark): boolean => likeness(mark.words, print.words) >= ALIKE;
+  if (print.fault !== undefined) {
+    const failure = since.findLast(
+      (mark) => mark.fault === print.fault || (print.handedBack && mark.handedBack && alike(mark)),
+    );
+    const weight = print.outcome === "empty" ? WEIGHT.idle : WEIGHT.sameFailure;
+    if (failure) return { news: "same-failure", weight, echoOf: failure.step };
+  } else if (substantial) {
+    const twin = since.findLast((mark) => mark.result === print.result && alike(mark));
+    if (twin || linesKnown) return { news: "reread", weight: WEIGHT.reread, echoOf: twin?.step };
+  }
+  return { news: "new", weight: 0 };
+}
+
+/** Whether the agent waited long before this try, or longer than before the last one. */
+function isPatient(print: Print, own: readonly Mark[]): boolean {
+  const [before, last] = [own.at(-2), own.at(-1)];
+  const [longest = 0, previous = Infinity] = [...own.slice(-6), print]
+    .map(({ wait }) => wait)
+    .filter(Boolean)
+    .reverse();
+  if (print.wait > 0 || last?.wait) return longest >= PATIENT_SECONDS || longest > previous;
+  // A client that backs off by itself leaves only the gaps to see.
+  if (print.outcome !== "outage" || print.at === undefined || last?.at === undefined || before?.at === undefined)
+    return false;
+  return print.at - last.at > Math.max(1000, 1.4 * (last.at - before.at));
+}

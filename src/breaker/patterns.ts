@@ -1,0 +1,92 @@
+import { type Mark, THRESHOLD } from "./novelty.ts";
+import type { Finding, Pattern } from "./types.ts";
+
+const SPAN = 24;
+const FAILURES_UNTOUCHED = 4;
+const FAILURES_DESPITE_CHANGES = 7;
+const UNDOS = 3;
+const HAND_OFFS = 5;
+
+const finding = (pattern: Pattern, marks: readonly Mark[], message: string): Finding => {
+  return { pattern, steps: marks.map(({ step }) => step), message };
+};
+
+/** The loop that `mark` completes, if any. `all` holds every agent's steps since the last alarm, `mark` last. */
+export function findLoop(mark: Mark, all: readonly Mark[], changed: number): Finding | undefined {
+  const own = all.filter(({ agent }) => agent === mark.agent);
+  return pingPong(mark, all) ?? noProgress(mark, own) ?? recurringFailure(mark, own, changed) ?? undoing(mark, own);
+}
+
+/** Two parties meet one failure in turn. Many that each meet it once are a fan-out, not a loop. */
+function pingPong(mark: Mark, all: readonly Mark[]): Finding | undefined {
+  if (mark.outcome !== "failed") return undefined;
+  const met = all.slice(-2 * SPAN).filter(({ fault }) => fault === mark.fault);
+  for (const side of ["party", "agent"] as const) {
+    const turns = met.filter((one, index) => one[side] !== met[index + 1]?.[side]).slice(-HAND_OFFS);
+    const parties = new Set(turns.map((turn) => turn[side] || "the main agent"));
+    if (turns.length < HAND_OFFS || parties.size !== 2) continue;
+    return finding("ping-pong", turns, `${[...parties].join(" and ")} keep handing the same failure back and forth.`);
+  }
+  return undefined;
+}
+
+function noProgress(mark: Mark, own: readonly Mark[]): Finding | undefined {
+  if (mark.score < THRESHOLD - 1e-9 || mark.weight === 0) return undefined;
+  const stale = own.slice(own.findLastIndex(({ score }) => score === 0) + 1).filter(({ weight }) => weight > 0);
+  const shown = own.filter((one) => stale.includes(one) || stale.some(({ echoOf }) => echoOf === one.step));
+  const count = (key: keyof Mark): number => new Set(shown.map((one) => one[key])).size;
+  const most = (news: Mark["news"]): boolean => stale.filter((one) => one.news === news).length * 2 > stale.length;
+  const times = `${shown.length} times`;
+  if (count("party") > 1 && shown.some(({ handedBack }) => handedBack)) {
+    return finding("ping-pong", shown, `The same failure was handed from agent to agent ${times}.`);
+  }
+  if (count("exact") === 1)
+    return finding("repeat", shown, `The same ${mark.tool} call gave the same result ${times}.`);
+  if (count("call") === 1) {
+    return finding(
+      "near-duplicate",
+      shown,
+      `One ${mark.tool} call was made ${times}, and only times or counters changed.`,
+    );
+  }
+  if (stale.some((one) => shown.some((other) => isUndoOf(one, other)))) {
+    return finding("undo", shown, "An edit is being made and undone, over and over.");
+  }
+  if (most("same-failure")) return finding("same-failure", shown, `Different calls failed in the same way ${times}.`);
+  if (most("reread"))
+    return finding("near-duplicate", shown, `${stale.length} calls returned only what was already seen.`);
+  return finding("cycle", shown, "A cycle of calls is going round, and its results are all as before.");
+}
+
+/** One call keeps failing alike, whatever is done between. Real attempts at a fix earn more patience. */
+function recurringFailure(mark: Mark, own: readonly Mark[], changed: number): Finding | undefined {
+  if (mark.outcome !== "failed" || mark.news === "new" || (mark.news === "repeat" && mark.weight < 0.5))
+    return undefined;
+  const runs = own.slice(-SPAN).filter(({ call }) => call === mark.call);
+  const untouched = runs.filter(({ step, shape }) => step > changed && shape === mark.shape);
+  const unmoved = runs.slice(runs.findLastIndex(({ result }) => result !== mark.result) + 1);
+  const message = (marks: Mark[]): string => `One ${mark.tool} call failed in the same way ${marks.length} times`;
+  if (untouched.length >= FAILURES_UNTOUCHED) {
+    return finding("same-failure", untouched, `${message(untouched)}, with nothing changed between.`);
+  }
+  if (unmoved.length < FAILURES_DESPITE_CHANGES) return undefined;
+  return finding("same-failure", unmoved, `${message(unmoved)}, whatever was changed between.`);
+}
+
+const isUndoOf = (mark: Mark, other: Mark): boolean => mark.edit !== undefined && mark.edit === other.inverse;
+
+/** Edits taken back with nothing learned from them. Adding a print, running it and removing it is not this. */
+function undoing(mark: Mark, own: readonly Mark[]): Finding | undefined {
+  if (mark.edit === undefined) return undefined;
+  const telling = own.slice(-SPAN).filter(({ news, edit }) => news === "new" || edit !== undefined);
+  const pairs = telling.flatMap((one, index) => {
+    const before = telling[index - 1];
+    return before && isUndoOf(one, before) ? [[before, one]] : [];
+  });
+  if (pairs.length < UNDOS || pairs.at(-1)?.[1] !== mark) return undefined;
+  return finding(
+    "undo",
+    [...new Set(pairs.flat())],
+    `An edit was made and undone ${pairs.length} times, with nothing learned.`,
+  );
+}
