@@ -1,3 +1,4 @@
+import { breakerOnPrompt, breakerOnStart } from "../src/claude/breaker-hook.ts";
 import { respond } from "../src/claude/respond.ts";
 
-respond({ UserPromptSubmit: [] });
+respond({ SessionStart: [breakerOnStart], UserPromptSubmit: [breakerOnPrompt] });

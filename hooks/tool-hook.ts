@@ -1,3 +1,4 @@
+import { breakerAfterTools, breakerBeforeTool } from "../src/claude/breaker-hook.ts";
 import { respond } from "../src/claude/respond.ts";
 
-respond({ PreToolUse: [], PermissionRequest: [], PostToolBatch: [] });
+respond({ PreToolUse: [breakerBeforeTool], PermissionRequest: [], PostToolBatch: [breakerAfterTools] });

@@ -3,19 +3,13 @@ import { LineMemory } from "./line-memory.ts";
 import { normalise } from "./normalise.ts";
 import { CREDIT, judgeNovelty, type Mark } from "./novelty.ts";
 import { findLoop } from "./patterns.ts";
-import type { Alarm, Budget, Step, Usage } from "./types.ts";
+import type { Alarm, BreakerOptions, Budget, Step, Usage } from "./types.ts";
 
 /** Steps remembered in all, and how far back one agent's own are compared. */
 const WINDOW = 96;
 const LOOKBACK = 40;
 /** New steps after which an alarm is a new loop, not the last one going on. */
 const RECOVERY = 10;
-
-export interface BreakerOptions {
-  budget?: Budget;
-  /** Tools that may repeat freely. Their progress still counts, and so does their cost. */
-  allow?: readonly string[];
-}
 
 /** A breaker's whole memory, as JSON of bounded size. */
 export interface BreakerSnapshot {
@@ -26,8 +20,8 @@ export interface BreakerSnapshot {
   lastAt?: number;
   /** The last step that altered anything. */
   changed: number;
-  /** For each looping agent: its last alarm, how many it has had running, and its new steps since. */
-  loops: { agent: string; step: number; streak: number; progress: number }[];
+  /** For each role that has looped: how many alarms it has had running, and its new steps since the last. */
+  loops: { role: string; streak: number; progress: number }[];
 }
 
 /** Watches an agent's steps for loops and overruns. It uses no file, clock or network. */
@@ -58,22 +52,19 @@ export class Breaker {
     const before = state.usage;
     this.#spend(step);
     const mark = this.#mark(step, before.steps);
-    const loop = state.loops.find(({ agent }) => agent === mark.agent);
-    if (loop && mark.news === "new") loop.progress++;
-    const counted = state.marks.filter((one) => one.step > (loop?.step ?? -1) && !this.allow.includes(one.tool));
+    if (mark.news === "new") {
+      state.loops = state.loops.map((loop) =>
+        loop.role === mark.role ? { ...loop, progress: loop.progress + 1 } : loop,
+      );
+    }
+    const counted = state.marks.filter(({ reported, tool }) => !reported && !this.allow.includes(tool));
     const found =
       findOverrun(this.#budget, before, state.usage) ??
-      (this.allow.includes(mark.tool) ? undefined : findLoop(mark, counted, state.changed));
+      (counted.at(-1) === mark ? findLoop(mark, counted, state.changed) : undefined);
     if (!found) return undefined;
-
     const involved = state.marks.filter((one) => found.steps.includes(one.step));
-    const agents = new Set(involved.map(({ agent }) => agent));
-    const going = state.loops.filter(({ agent, progress }) => agents.has(agent) && progress < RECOVERY);
-    const streak = 1 + Math.max(0, ...going.map((one) => one.streak));
-    const others = state.loops.filter(({ agent }) => !agents.has(agent)).slice(-WINDOW);
-    state.loops = [...others, ...[...agents].map((agent) => ({ agent, step: mark.step, streak, progress: 0 }))];
-    state.marks = state.marks.map((one) => (agents.has(one.agent) ? { ...one, score: 0 } : one));
     const tools = [...new Set(involved.map(({ tool }) => tool))];
+    const streak = this.#rearm(involved);
     return { step: mark.step, ...found, tool: mark.tool, tools, ...(step.agent && { agent: step.agent }), streak };
   }
 
@@ -85,8 +76,20 @@ export class Breaker {
   }
 
   snapshot(): BreakerSnapshot {
-    const { loops } = this.#state;
-    return { ...this.#state, loops: loops.map((loop) => ({ ...loop })), lines: this.#lines.snapshot() };
+    return { ...this.#state, lines: this.#lines.snapshot() };
+  }
+
+  /** Starts the count again for the agents in an alarm, and gives its streak. Their steps stay known. */
+  #rearm(involved: Mark[]): number {
+    const state = this.#state;
+    const agents = new Set(involved.map(({ agent }) => agent));
+    const roles = new Set(involved.map(({ role }) => role));
+    const going = state.loops.filter(({ role, progress }) => roles.has(role) && progress < RECOVERY);
+    const streak = 1 + Math.max(0, ...going.map((loop) => loop.streak));
+    const others = state.loops.filter(({ role }) => !roles.has(role)).slice(-WINDOW);
+    state.loops = [...others, ...[...roles].map((role) => ({ role, streak, progress: 0 }))];
+    state.marks = state.marks.map((mark) => (agents.has(mark.agent) ? { ...mark, score: 0, reported: true } : mark));
+    return streak;
   }
 
   #spend({ tokens, cost, at }: Step): void {

@@ -13,8 +13,9 @@ const MOST_LINES = 1000;
 export interface Print {
   tool: string;
   agent: string;
-  /** The side that the step speaks for in a hand-off. */
-  party: string;
+  role: string;
+  /** For a hand-off: who took the work. */
+  recipient?: string;
   outcome: Outcome;
   /** The call and its result as they were, and then without times and counters. */
   exact: number;
@@ -25,7 +26,6 @@ export interface Print {
   shape?: number;
   /** A sketch of the call's words; for a hand-off that failed, of the report's. */
   words: number[];
-  handedBack?: boolean;
   writes: boolean;
   polls: boolean;
   wait: number;
@@ -61,7 +61,8 @@ export function normalise(step: Step): Normalised {
   const print: Print = {
     tool: step.tool.slice(0, 200),
     agent,
-    party: recipient?.slice(0, 200) ?? step.role ?? agent,
+    role: step.role ?? agent,
+    recipient: recipient?.slice(0, 200),
     outcome,
     exact: hash(output, hash(input, tool)),
     call: /^(?:sleep|wait)$/i.test(step.tool) ? tool : hash(call, tool),
@@ -72,7 +73,6 @@ export function normalise(step: Step): Normalised {
     wait,
     at: step.at,
   };
-  if (handedBack) print.handedBack = true;
   if (failed) {
     print.fault = hash(wordsOf(result).reduce((kept, word) => (callWords.has(word) ? kept : `${kept} ${word}`), ""));
     print.shape = step.error ? hash(withoutNumbers(result)) : print.result;

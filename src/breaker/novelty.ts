@@ -1,5 +1,6 @@
 import type { Normalised, Print } from "./normalise.ts";
 import { likeness } from "./text.ts";
+import type { Finding, Pattern } from "./types.ts";
 
 /** What a step brought. Only `new` is progress; a `recheck` after a change is neither progress nor waste. */
 export type News = "new" | "recheck" | "repeat" | "same-failure" | "reread";
@@ -16,6 +17,12 @@ export interface Mark extends Print, Novelty {
   step: number;
   /** The agent's weights so far, less the credit for its progress. */
   score: number;
+  /** Whether an alarm has covered it. */
+  reported?: boolean;
+}
+
+export function finding(pattern: Pattern, marks: readonly Mark[], message: string): Finding {
+  return { pattern, steps: marks.map(({ step }) => step), message };
 }
 
 /** The score that raises an alarm: one call four times running, or a pair of calls three times. */
@@ -25,17 +32,17 @@ export const CREDIT = 3;
 
 const WEIGHT = {
   /** Looking at something once more is often sound; a third time seldom is. */
-  secondTime: 0.75,
+  secondTime: 0.7,
   backToBack: 1,
   thirdTime: 1.5,
   sameFailure: 0.8,
-  reread: 0.5,
+  reread: 0.35,
   /** Ten polls or empty searches, or forty if the agent is patient. */
   idle: 0.4,
   patient: 0.1,
 };
 const PATIENT_SECONDS = 10;
-const ALIKE = 0.6;
+export const ALIKE = 0.6;
 
 /** Judges a step against the agent's own recent steps. `changed` is the last step of any agent to alter anything. */
 export function judgeNovelty(step: Normalised, own: readonly Mark[], linesKnown: boolean, changed: number): Novelty {
@@ -67,9 +74,7 @@ function findEcho(
   const since = own.filter(({ step }) => step > changed);
   const alike = (mark: Mark): boolean => likeness(mark.words, print.words) >= ALIKE;
   if (print.fault !== undefined) {
-    const failure = since.findLast(
-      (mark) => mark.fault === print.fault || (print.handedBack && mark.handedBack && alike(mark)),
-    );
+    const failure = since.findLast(({ fault }) => fault === print.fault);
     const weight = print.outcome === "empty" ? WEIGHT.idle : WEIGHT.sameFailure;
     if (failure) return { news: "same-failure", weight, echoOf: failure.step };
   } else if (substantial) {

@@ -26,5 +26,7 @@ export function outcomeOf(output: string, error: boolean): Outcome {
 
 /** Whether an agent's report, in prose, says that the work is not done. */
 export function reportsFailure(report: string): boolean {
-  return /\b(?:fail\w*|error|broken|cannot|can't|could not|unable|rejected|still)\b/i.test(report);
+  if (/\bstill (?:\w+ )?(?:fail|broken|red\b|error)/i.test(report)) return true;
+  const troubled = /(?<!\b(?:0|no|none) )\b(?:fail(?:s|ed|ing|ure)|cannot|can't|could not|unable|rejected)\b|Error:/i;
+  return troubled.test(report) && !/\b(?:fixed|resolved|now pass)/i.test(report);
 }

@@ -1,33 +1,16 @@
-import { type Mark, THRESHOLD } from "./novelty.ts";
-import type { Finding, Pattern } from "./types.ts";
+import { finding, type Mark, THRESHOLD } from "./novelty.ts";
+import { pingPong } from "./ping-pong.ts";
+import type { Finding } from "./types.ts";
 
 const SPAN = 24;
 const FAILURES_UNTOUCHED = 4;
 const FAILURES_DESPITE_CHANGES = 7;
 const UNDOS = 3;
-const HAND_OFFS = 5;
-
-const finding = (pattern: Pattern, marks: readonly Mark[], message: string): Finding => {
-  return { pattern, steps: marks.map(({ step }) => step), message };
-};
 
 /** The loop that `mark` completes, if any. `all` holds every agent's steps since the last alarm, `mark` last. */
 export function findLoop(mark: Mark, all: readonly Mark[], changed: number): Finding | undefined {
   const own = all.filter(({ agent }) => agent === mark.agent);
   return pingPong(mark, all) ?? noProgress(mark, own) ?? recurringFailure(mark, own, changed) ?? undoing(mark, own);
-}
-
-/** Two parties meet one failure in turn. Many that each meet it once are a fan-out, not a loop. */
-function pingPong(mark: Mark, all: readonly Mark[]): Finding | undefined {
-  if (mark.outcome !== "failed") return undefined;
-  const met = all.slice(-2 * SPAN).filter(({ fault }) => fault === mark.fault);
-  for (const side of ["party", "agent"] as const) {
-    const turns = met.filter((one, index) => one[side] !== met[index + 1]?.[side]).slice(-HAND_OFFS);
-    const parties = new Set(turns.map((turn) => turn[side] || "the main agent"));
-    if (turns.length < HAND_OFFS || parties.size !== 2) continue;
-    return finding("ping-pong", turns, `${[...parties].join(" and ")} keep handing the same failure back and forth.`);
-  }
-  return undefined;
 }
 
 function noProgress(mark: Mark, own: readonly Mark[]): Finding | undefined {
@@ -37,8 +20,8 @@ function noProgress(mark: Mark, own: readonly Mark[]): Finding | undefined {
   const count = (key: keyof Mark): number => new Set(shown.map((one) => one[key])).size;
   const most = (news: Mark["news"]): boolean => stale.filter((one) => one.news === news).length * 2 > stale.length;
   const times = `${shown.length} times`;
-  if (count("party") > 1 && shown.some(({ handedBack }) => handedBack)) {
-    return finding("ping-pong", shown, `The same failure was handed from agent to agent ${times}.`);
+  if (shown.every(({ recipient }) => recipient) && count("call") > 1) {
+    return finding("ping-pong", shown, `The same work was handed from agent to agent ${times}.`);
   }
   if (count("exact") === 1)
     return finding("repeat", shown, `The same ${mark.tool} call gave the same result ${times}.`);

@@ -1,24 +1,10 @@
-import type { Supervisor } from "./supervisor.ts";
-
-// These are the parts of the AI SDK's types that are read, so that the adapter fits whichever copy the caller has.
-
-interface SdkStep {
-  readonly content: readonly { type: string; toolName?: string; input?: unknown; output?: unknown; error?: unknown }[];
-  readonly usage: { totalTokens: number | undefined };
-}
-
-type Correction = { role: "user"; content: string };
-
-export interface AiSdkSettings {
-  stopWhen(options: { steps: readonly SdkStep[] }): Promise<boolean>;
-  prepareStep<Message>(options: {
-    steps: readonly SdkStep[];
-    messages: Message[];
-  }): Promise<{ messages: (Message | Correction)[] } | undefined>;
-}
+import type { AiSdkSettings, Correction, SdkStep, Supervisor } from "./types.ts";
 
 /** Settings to spread into `generateText`, `streamText` or `ToolLoopAgent`. */
-export function aiSdk(supervisor: Supervisor, { agent }: { agent?: string } = {}): AiSdkSettings {
+export function aiSdk(
+  supervisor: Pick<Supervisor, "observe" | "stopped">,
+  { agent }: { agent?: string } = {},
+): AiSdkSettings {
   const corrections = new WeakMap<SdkStep, Promise<string[]>>();
   const positions = new WeakMap<SdkStep, number>();
 

@@ -4,12 +4,7 @@ import { DeeploopError } from "../base/errors.ts";
 import { readNote, writeNote } from "../store/files.ts";
 import { homePath } from "../store/home.ts";
 import { exclusively } from "../store/lock.ts";
-
-/** A tool that may repeat freely in one folder and below it. Allowing Bash in one project must not blind the rest. */
-export interface Allowance {
-  tool: string;
-  project: string;
-}
+import type { Allowance } from "./types.ts";
 
 const file = (): string => homePath("breaker-allowlist.json");
 const realFolder = (folder: string): string => (existsSync(folder) ? realpathSync(folder) : resolve(folder));

@@ -21,7 +21,3 @@ export function excerptOf({ agent, role, tool, input, output }: Step, step: numb
 export function withExcerpt(recent: readonly Excerpt[], step: Step, index: number): Excerpt[] {
   return [...recent.slice(1 - KEPT), excerptOf(step, index)];
 }
-
-export function describeExcerpt({ step, agent, tool, input, output }: Excerpt): string {
-  return `${step}  ${agent ? `[${oneLine(agent, 24)}] ` : ""}${tool}(${oneLine(input, 80)}) -> ${oneLine(output, 80)}`;
-}

@@ -1,10 +1,7 @@
-export { Breaker, type BreakerOptions, type BreakerSnapshot } from "../breaker/breaker.ts";
-export type { Alarm, Budget, Pattern, Step, Usage } from "../breaker/types.ts";
-export type { Judge } from "../judge/types.ts";
-export { type AiSdkSettings, aiSdk } from "./ai-sdk.ts";
-export { type Allowance, allowTool, disallowTool, readAllowlist } from "./allowlist.ts";
-export { type JudgeSettings, modelJudge } from "./judge.ts";
-export { answerQuestion, listQuestions, type Question } from "./questions.ts";
-export { type BreakerRecord, listBreakers } from "./records.ts";
-export { Supervisor, type SupervisorOptions } from "./supervisor.ts";
-export type { Action, Answer, Decision, Excerpt, Incident, Mode } from "./types.ts";
+export { Breaker } from "../breaker/breaker.ts";
+export { aiSdk } from "./ai-sdk.ts";
+export { allowTool, disallowTool, readAllowlist } from "./allowlist.ts";
+export { modelJudge } from "./judge.ts";
+export { answerQuestion, listQuestions } from "./questions.ts";
+export { listBreakers } from "./records.ts";
+export { Supervisor } from "./supervisor.ts";

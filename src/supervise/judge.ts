@@ -1,14 +1,12 @@
-import type { JudgeConfig } from "../judge/config.ts";
-import type { Judge, Question } from "../judge/types.ts";
+import type { Judge, JudgeSettings } from "./types.ts";
 
-export type JudgeSettings = Partial<JudgeConfig>;
-
-/** Layer 2's model: by default the user's own `claude`. Nothing of it loads until the first alarm. */
+/** Nothing of the model's client loads until the first alarm. */
 export function modelJudge(settings: JudgeSettings = {}): Judge {
-  return {
-    async ask<Value>(question: Question<Value>) {
-      const { createJudge, judgeConfigSchema } = await import("../judge/judge.ts");
-      return createJudge(judgeConfigSchema.parse(settings)).ask(question);
-    },
+  return async (request) => {
+    const { createJudge, judgeConfigSchema } = await import("../judge/judge.ts");
+    const { rulingSchema } = await import("./consult.ts");
+    const answer = await createJudge(judgeConfigSchema.parse(settings)).ask({ ...request, schema: rulingSchema });
+    if (!answer.ok) throw new Error(answer.reason);
+    return { ...answer.value, tokens: answer.usage.inputTokens + answer.usage.outputTokens };
   };
 }

@@ -4,26 +4,10 @@ import { homePath } from "../store/home.ts";
 import { exclusively, poll } from "../store/lock.ts";
 import { allowTool } from "./allowlist.ts";
 import { namesIn, removeExpired } from "./expiry.ts";
-import type { BreakerRecord } from "./records.ts";
-import { ACTIONS, type Answer, type Incident } from "./types.ts";
+import { ACTIONS, type Answer, type BreakerRecord, type Incident, type Question } from "./types.ts";
 
 export const DEFAULT_WAIT_SECONDS = 300;
 const LONGEST_PROMPT = 8000;
-
-export interface Question {
-  version: 1;
-  id: string;
-  /** The id and name of the breaker that asks. */
-  breaker: string;
-  name: string;
-  project: string;
-  /** Its `message` is the suggested correction. */
-  incident: Incident;
-  /** An ISO time, after which the agent stops. */
-  expiresAt: string;
-  /** Set once: the first answer, or null if the question closed without one. */
-  answer?: Answer | null;
-}
 
 const folder = (): string => homePath("breaker-questions");
 const fileOf = (id: string): string => homePath("breaker-questions", `${id}.json`);

@@ -1,28 +1,9 @@
 import { readNote, writeNote } from "../store/files.ts";
 import { homePath } from "../store/home.ts";
 import { namesIn, removeExpired } from "./expiry.ts";
-import type { Incident, Mode } from "./types.ts";
+import type { BreakerRecord, Incident } from "./types.ts";
 
 const KEPT_INCIDENTS = 20;
-
-/** One breaker: a Claude Code session's, named by the session's id, or a library supervisor's. */
-export interface BreakerRecord {
-  version: 1;
-  id: string;
-  name: string;
-  project: string;
-  mode: Mode;
-  /** An ISO time: the last alarm or answer, else the start. */
-  updatedAt: string;
-  /** Every alarm so far; `incidents` holds only the latest, oldest first. */
-  alarms: number;
-  incidents: Incident[];
-  judgeCalls: number;
-  /** The id of the question that the agent is waiting on. */
-  question?: string;
-  /** Why the agent was stopped, for as long as it stays so. */
-  stopped?: string;
-}
 
 export const breakerPath = (id: string, file: string): string => homePath("breakers", id, file);
 

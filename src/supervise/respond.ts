@@ -1,31 +1,22 @@
 import type { Alarm } from "../breaker/types.ts";
 import { adviceFor, CORRECTION_LEAD } from "./advice.ts";
-import type { BreakerRecord } from "./records.ts";
-import type { Answer, Decision, Excerpt, Incident } from "./types.ts";
+import type { Answer, BreakerRecord, Decision, Excerpt, Incident, SupervisorOptions } from "./types.ts";
 
-export const DEFAULT_CORRECTIONS = 2;
-export const DEFAULT_JUDGE_CALLS = 5;
+const DEFAULT_CORRECTIONS = 2;
+const DEFAULT_JUDGE_CALLS = 5;
 const SHOWN_STEPS = 6;
 
-/** Layer 2's view of an alarm. With a `fault` it has none. */
-export interface Opinion {
-  tokens: number;
-  fault?: string;
-  dismissal?: string;
-  correction?: string;
-}
-
-export interface Situation {
+export interface Situation extends Pick<SupervisorOptions, "judge" | "judgeCalls" | "corrections"> {
   record: BreakerRecord;
   recent: Excerpt[];
-  consult?(): Promise<Opinion>;
-  corrections?: number;
-  judgeCalls?: number;
+  task: string;
+  /** The folder that the agent works in. */
+  root: string;
 }
 
 /** Decides what an alarm leads to. In `flag` mode that is a question, which `settle` concludes. */
 export async function respond(alarm: Alarm, situation: Situation): Promise<Incident> {
-  const { record, recent, consult, corrections = DEFAULT_CORRECTIONS, judgeCalls = DEFAULT_JUDGE_CALLS } = situation;
+  const { record, recent, corrections = DEFAULT_CORRECTIONS, judgeCalls = DEFAULT_JUDGE_CALLS } = situation;
   const excerpts = recent.filter(({ step }) => alarm.steps.includes(step)).slice(-SHOWN_STEPS);
   const base = { alarm, at: new Date().toISOString(), excerpts };
   const overBudget = alarm.pattern === "budget";
@@ -36,7 +27,8 @@ export async function respond(alarm: Alarm, situation: Situation): Promise<Incid
       return { ...base, outcome: "stopped", message: alarm.message + ignored };
     }
   }
-  const opinion = overBudget || record.judgeCalls >= judgeCalls ? undefined : await consult?.();
+  const judging = !overBudget && record.judgeCalls < judgeCalls ? situation.judge : undefined;
+  const opinion = judging && (await (await import("./consult.ts")).consult(judging, alarm, situation));
   const judge = opinion && { tokens: opinion.tokens, fault: opinion.fault };
   if (opinion?.dismissal !== undefined) return { ...base, judge, outcome: "dismissed", message: opinion.dismissal };
   const message = opinion?.correction ?? adviceFor(alarm);

@@ -1,0 +1,20 @@
+import { oneLine } from "../base/format.ts";
+import type { Excerpt, Question } from "./types.ts";
+
+export function describeExcerpt({ step, agent, tool, input, output }: Excerpt): string {
+  return `${step}  ${agent ? `[${oneLine(agent, 24)}] ` : ""}${tool}(${oneLine(input, 70)}) -> ${oneLine(output, 70)}`;
+}
+
+export function describeQuestion({ name, incident }: Question): string {
+  const { alarm, excerpts, message } = incident;
+  const steps = excerpts.map((excerpt) => `  ${describeExcerpt(excerpt)}`);
+  return [`Paused ${name}: ${oneLine(alarm.message, 300)}`, ...steps, `Suggested correction: ${message}`].join("\n");
+}
+
+export function describeAnswers({ id, incident, expiresAt }: Question): string {
+  return [
+    `Answer in a terminal or the dashboard by ${new Date(expiresAt).toLocaleTimeString()}, or the agent stops:`,
+    `  deeploop breaker answer --id ${id} ACTION`,
+    `ACTION is terminate, continue (once), allow (${oneLine(incident.alarm.tool, 80)} may repeat), or prompt "your correction".`,
+  ].join("\n");
+}
