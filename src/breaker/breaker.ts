@@ -1,7 +1,7 @@
 import { findOverrun, validateBudget } from "./budget.ts";
 import { LineMemory } from "./line-memory.ts";
 import { normalise } from "./normalise.ts";
-import { CREDIT, judgeNovelty, type Mark } from "./novelty.ts";
+import { judgeNovelty, type Mark } from "./novelty.ts";
 import { findLoop } from "./patterns.ts";
 import type { Alarm, BreakerOptions, Budget, Step, Usage } from "./types.ts";
 
@@ -109,9 +109,9 @@ export class Breaker {
     const { print } = normalised;
     const own = state.marks.filter(({ agent }) => agent === print.agent).slice(-LOOKBACK);
     const novelty = judgeNovelty(normalised, own, this.#lines.absorb(normalised.lines), state.changed);
-    if (this.allow.includes(print.tool)) novelty.weight = 0;
+    if (this.allow.includes(print.tool)) novelty.weight = Math.min(0, novelty.weight);
     const isNew = novelty.news === "new";
-    const score = Math.max(0, (own.at(-1)?.score ?? 0) + (isNew ? -CREDIT : novelty.weight));
+    const score = Math.max(0, (own.at(-1)?.score ?? 0) + novelty.weight);
     const mark = { ...print, ...novelty, step: index, score };
     if (isNew && print.writes && print.fault === undefined && !own.some(({ call }) => call === print.call)) {
       state.changed = index;

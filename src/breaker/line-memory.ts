@@ -10,12 +10,12 @@ export class LineMemory {
     this.#newer = new Set(newer);
   }
 
-  /** Remembers the lines, and says whether all of them were known. */
-  absorb(lines: readonly number[]): boolean {
-    const known = lines.every((line) => this.#newer.has(line) || this.#older.has(line));
+  /** Remembers the lines, and gives the share of them that was known. */
+  absorb(lines: readonly number[]): number {
+    const known = lines.filter((line) => this.#newer.has(line) || this.#older.has(line));
     for (const line of lines) this.#newer.add(line);
     if (this.#newer.size >= GENERATION) [this.#older, this.#newer] = [this.#newer, new Set()];
-    return known;
+    return known.length / (lines.length || 1);
   }
 
   snapshot(): number[][] {

@@ -6,6 +6,7 @@ import { steadyCall, steadyResult, withoutNumbers } from "./volatile.ts";
 
 /** Arguments that a model rewords freely, and that do not alter what a call does. */
 const COSMETIC = /^(?:description|timeout\w*|explanation|thought|reason(?:ing)?|timestamp|ts)$/i;
+const NAME = /[\p{L}\p{N}_](?:[./\\-]{0,8}[\p{L}\p{N}_])*/gu;
 const SHORTEST_LINE = 6;
 const MOST_LINES = 1000;
 
@@ -21,6 +22,7 @@ export interface Print {
   exact: number;
   call: number;
   result: number;
+  file: number;
   /** For a failure: the result without the call's own words, and the result without any number. */
   fault?: number;
   shape?: number;
@@ -46,6 +48,16 @@ export interface Normalised {
 
 const wordsOf = (text: string): string[] => text.toLowerCase().match(WORD) ?? [];
 
+/** A failure less the names that it quotes from its call, in whatever folder, so that each wrong guess looks the same. */
+function withoutEchoes(result: string, call: string): string {
+  const namesIn = (text: string): string[] =>
+    text.match(NAME)?.map((name) => name.slice(name.lastIndexOf("/") + 1).replace(/^\W+/, "")) ?? [];
+  const quoted = new Set(namesIn(call));
+  return namesIn(result)
+    .filter((name) => !quoted.has(name))
+    .join(" ");
+}
+
 export function normalise(step: Step): Normalised {
   const input = clip(toText(step.input, COSMETIC));
   const output = clip(toText(step.output));
@@ -57,7 +69,6 @@ export function normalise(step: Step): Normalised {
   const tool = hash(step.tool);
   const call = steadyCall(input);
   const result = steadyResult(output, failed);
-  const callWords = new Set(wordsOf(call));
   const print: Print = {
     tool: step.tool.slice(0, 200),
     agent,
@@ -67,25 +78,30 @@ export function normalise(step: Step): Normalised {
     exact: hash(output, hash(input, tool)),
     call: /^(?:sleep|wait)$/i.test(step.tool) ? tool : hash(call, tool),
     result: hash(result),
-    words: sketch(handedBack ? wordsOf(result) : callWords),
+    file: hash(file),
+    words: sketch(wordsOf(handedBack ? result : call)),
     writes: writes && !handedBack,
     polls,
     wait,
     at: step.at,
   };
   if (failed) {
-    print.fault = hash(wordsOf(result).reduce((kept, word) => (callWords.has(word) ? kept : `${kept} ${word}`), ""));
+    print.fault = hash(withoutEchoes(result, call));
     print.shape = step.error ? hash(withoutNumbers(result)) : print.result;
   } else if (edit) {
     print.edit = hash(clip(edit.to), hash(clip(edit.from), hash(file)));
     print.inverse = hash(clip(edit.from), hash(clip(edit.to), hash(file)));
   }
   const source = hash(agent, file ? hash(file) : print.call);
-  const lines = output.split("\n", MOST_LINES).filter((line) => line.trim().length >= SHORTEST_LINE);
+  const lines = output
+    .split("\n")
+    .slice(-MOST_LINES)
+    .map((line) => line.trim())
+    .filter(Boolean);
   return {
     print,
-    lines: lines.map((line) => hash(line.trim(), source)),
-    substantial: lines.length >= 3 && !writes,
+    lines: lines.map((line) => hash(line, source)),
+    substantial: lines.filter((line) => line.length >= SHORTEST_LINE).length >= 3 && !writes,
     experiment,
   };
 }

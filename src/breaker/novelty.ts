@@ -7,7 +7,7 @@ export type News = "new" | "recheck" | "repeat" | "same-failure" | "reread";
 
 export interface Novelty {
   news: News;
-  /** How much the step counts towards an alarm. */
+  /** How much the step counts towards an alarm; progress counts against one. */
   weight: number;
   /** The earlier step that already gave this result. */
   echoOf?: number;
@@ -15,7 +15,7 @@ export interface Novelty {
 
 export interface Mark extends Print, Novelty {
   step: number;
-  /** The agent's weights so far, less the credit for its progress. */
+  /** The agent's weights so far, never below 0. */
   score: number;
   /** Whether an alarm has covered it. */
   reported?: boolean;
@@ -28,7 +28,7 @@ export function finding(pattern: Pattern, marks: readonly Mark[], message: strin
 /** The score that raises an alarm: one call four times running, or a pair of calls three times. */
 export const THRESHOLD = 4;
 /** What a new step takes off the score: one new step in three holds it down. */
-export const CREDIT = 3;
+const CREDIT = 3;
 
 const WEIGHT = {
   /** Looking at something once more is often sound; a third time seldom is. */
@@ -42,24 +42,26 @@ const WEIGHT = {
   patient: 0.1,
 };
 const PATIENT_SECONDS = 10;
+const MOSTLY = 0.8;
 export const ALIKE = 0.6;
 
-/** Judges a step against the agent's own recent steps. `changed` is the last step of any agent to alter anything. */
-export function judgeNovelty(step: Normalised, own: readonly Mark[], linesKnown: boolean, changed: number): Novelty {
+/**
+ * Judges a step against the agent's own recent steps. `known` is the share of its lines seen before, and `changed` is
+ * the last step of any agent to alter anything.
+ */
+export function judgeNovelty(step: Normalised, own: readonly Mark[], known: number, changed: number): Novelty {
   const { print } = step;
-  const found = findEcho(step, own, linesKnown, changed);
-  if (found.weight === 0) return found;
-  const waiting = print.polls || print.outcome === "pending" || print.outcome === "outage";
-  if (isPatient(print, own)) return { ...found, weight: WEIGHT.patient };
+  const found = findEcho(step, own, known, changed);
+  // A result that has moved with no act of the agent's belongs to a job that is being watched.
+  const looks = own.filter(({ call, step }) => call === print.call && step > changed);
+  const moved = print.fault === undefined && looks.some(({ result }) => result !== print.result);
+  const waiting = moved || print.polls || print.outcome === "pending" || print.outcome === "outage";
+  if (found.news === "new") return { ...found, weight: moved ? -THRESHOLD : -CREDIT };
+  if (isPatient(print, own)) return { ...found, weight: Math.min(found.weight, WEIGHT.patient) };
   return waiting ? { ...found, weight: Math.min(found.weight, WEIGHT.idle) } : found;
 }
 
-function findEcho(
-  { print, substantial }: Normalised,
-  own: readonly Mark[],
-  linesKnown: boolean,
-  changed: number,
-): Novelty {
+function findEcho({ print, substantial }: Normalised, own: readonly Mark[], known: number, changed: number): Novelty {
   const same = own.findLast(({ call, result, shape, step }) => {
     return (
       call === print.call &&
@@ -78,8 +80,10 @@ function findEcho(
     const weight = print.outcome === "empty" ? WEIGHT.idle : WEIGHT.sameFailure;
     if (failure) return { news: "same-failure", weight, echoOf: failure.step };
   } else if (substantial) {
-    const twin = since.findLast((mark) => mark.result === print.result && alike(mark));
-    if (twin || linesKnown) return { news: "reread", weight: WEIGHT.reread, echoOf: twin?.step };
+    const twin = since.findLast((mark) => mark.result === print.result && mark.file === print.file && alike(mark));
+    // One new line is news from a log that is read again, but not from a slightly different page of a file.
+    const enough = own.some(({ call }) => call === print.call) ? 1 : MOSTLY;
+    if (twin || known >= enough) return { news: "reread", weight: WEIGHT.reread, echoOf: twin?.step };
   }
   return { news: "new", weight: 0 };
 }

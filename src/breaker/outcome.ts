@@ -5,7 +5,7 @@
 export type Outcome = "ok" | "empty" | "pending" | "outage" | "failed";
 
 const BRIEF = 300;
-const EMPTY = /^(?:exit code 1\s*$|(?:\w+: )?(?:no|0) (?:\w+ )?(?:match|file|result|hit)\w*\b)/i;
+const EMPTY = /^(?:exit code 1\s*$|(?:\w+: )?(?:no|0) (?!such )(?:\w+ )?(?:match|file|result|hit)\w*\b)/i;
 const PENDING = /\b(?:pending|queued|running|waiting|in[ _]progress|not ready|no new|processing)\b/i;
 const OUTAGE = /\b(?:429|50[234]|529)\b|rate.?limit|overloaded|unavailable|too many requests|try again later/i;
 const OPENS_BADLY = /^(?:error|fatal|fail(?:ed)?)\b(?!: (?:false|0))/i;

@@ -14,7 +14,7 @@ export function findLoop(mark: Mark, all: readonly Mark[], changed: number): Fin
 }
 
 function noProgress(mark: Mark, own: readonly Mark[]): Finding | undefined {
-  if (mark.score < THRESHOLD - 1e-9 || mark.weight === 0) return undefined;
+  if (mark.score < THRESHOLD - 1e-9 || mark.weight <= 0) return undefined;
   const stale = own.slice(own.findLastIndex(({ score }) => score === 0) + 1).filter(({ weight }) => weight > 0);
   const shown = own.filter((one) => stale.includes(one) || stale.some(({ echoOf }) => echoOf === one.step));
   const count = (key: keyof Mark): number => new Set(shown.map((one) => one[key])).size;

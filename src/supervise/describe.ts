@@ -1,5 +1,5 @@
 import { oneLine } from "../base/format.ts";
-import type { Excerpt, Question } from "./types.ts";
+import type { Excerpt, Incident, Question } from "./types.ts";
 
 export function describeExcerpt({ step, agent, tool, input, output }: Excerpt): string {
   return `${step}  ${agent ? `[${oneLine(agent, 24)}] ` : ""}${tool}(${oneLine(input, 70)}) -> ${oneLine(output, 70)}`;
@@ -17,4 +17,11 @@ export function describeAnswers({ id, incident, expiresAt }: Question): string {
     `  deeploop breaker answer --id ${id} ACTION`,
     `ACTION is terminate, continue (once), allow (${oneLine(incident.alarm.tool, 80)} may repeat), or prompt "your correction".`,
   ].join("\n");
+}
+
+export function describeIncident({ alarm, outcome, message, judge }: Incident): string {
+  const unjudged = judge?.fault ? [`  The judge's reply was not used: ${judge.fault}`] : [];
+  const consequence = oneLine(message.replace(alarm.message, ""), 600);
+  const heading = `Alarm at step ${alarm.step} (${alarm.pattern}): ${oneLine(alarm.message, 300)}`;
+  return [heading, ...unjudged, `  ${outcome}${consequence && `: ${consequence}`}`].join("\n");
 }
