@@ -10,7 +10,15 @@ export interface Differences {
 
 /** How the files differ from an index. One scan, and neither HEAD nor anything staged elsewhere matters. */
 export async function differences(cwd: string, options: GitOptions): Promise<Differences> {
-  const args = ["status", "--porcelain", "-z", "-uall", "--ignored=matching", "--no-renames", "--ignore-submodules=dirty"];
+  const args = [
+    "status",
+    "--porcelain",
+    "-z",
+    "-uall",
+    "--ignored=matching",
+    "--no-renames",
+    "--ignore-submodules=dirty",
+  ];
   const found: Differences = { changed: [], untracked: [], ignored: [] };
   for (const entry of fields(await git(cwd, args, options))) {
     const [mark, path] = [entry[1], entry.slice(3)];

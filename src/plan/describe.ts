@@ -41,11 +41,14 @@ function visible(text: string): string {
   );
 }
 
+export function planPrompt(loaded: LoadedPlan, repository: string): string {
+  const warning =
+    "These commands, and the edited code that they run, will run unattended with your permissions. This is not a sandbox.";
+  return `Approve this plan for ${repository}?\n${describePlan(loaded)}\n${warning}`;
+}
+
 /** What to ask the user before this plan may run in `repository`; undefined if they have already approved it. */
 export function planConsent(action: string, loaded: LoadedPlan, repository: string): ConsentRequest | undefined {
   if (denial({ repository, hash: loaded.hash }) === undefined) return undefined;
-  const warning =
-    "These commands, and the edited code that they run, will run unattended with your permissions. This is not a sandbox.";
-  const prompt = `Approve this plan for ${repository}?\n${describePlan(loaded)}\n${warning}`;
-  return { action, subject: `${repository}\0${loaded.hash}`, prompt };
+  return { action, subject: `${repository}\0${loaded.hash}`, prompt: planPrompt(loaded, repository) };
 }

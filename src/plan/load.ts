@@ -47,7 +47,8 @@ function readAdded(paths: string[], folder: string, file: string): AddedFile[] {
     const source = join(folder, path);
     const stats = lstatSync(source, { throwIfNoEntry: false });
     if (path === ".") refuse("name each file or folder, not the plan's whole folder");
-    else if (!stats) refuse(`${source} does not exist. Added files lie beside the plan, as they will in the repository`);
+    else if (!stats)
+      refuse(`${source} does not exist. Added files lie beside the plan, as they will in the repository`);
     else if (stats.isDirectory()) for (const name of readdirSync(source).sort()) visit(join(path, name));
     else if (!stats.isFile()) refuse(`${source} is not a plain file`);
     else {

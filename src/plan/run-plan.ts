@@ -1,11 +1,11 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { DeeploopError } from "../base/errors.ts";
-import { denial } from "./approval.ts";
-import { type LoadedPlan, loadPlan } from "./load.ts";
 import { writeAtomically } from "../store/files.ts";
 import { restoreRecords, withRecords, writeRecord } from "../store/mirror.ts";
 import type { Run } from "../store/run.ts";
+import { denial } from "./approval.ts";
+import { type LoadedPlan, loadPlan } from "./load.ts";
 
 /** The run's own copy of its plan, approved or not. */
 export function readRunPlan(run: Run): LoadedPlan {

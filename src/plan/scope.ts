@@ -1,15 +1,6 @@
-import picomatch from "picomatch";
 import { formatList } from "../base/format.ts";
+import { matcher } from "../base/globs.ts";
 import type { Plan } from "./schema.ts";
-
-/** Matches paths against globs. A name stands for itself too, brackets and all, and a folder for all that is in it. */
-export function matcher(patterns: string[]): (path: string) => boolean {
-  const globs = picomatch(
-    patterns.flatMap((pattern) => (pattern === "." ? "**" : [pattern, `${pattern}/**`])),
-    { dot: true },
-  );
-  return (path) => globs(path) || patterns.some((pattern) => path === pattern || path.startsWith(`${pattern}/`));
-}
 
 /** Whether the model may change a path. */
 export function editable(plan: Plan): (path: string) => boolean {

@@ -87,7 +87,9 @@ function toRow(cells: string[], { columns }: Layout, fail: (cause: string) => ne
   const read: Record<string, unknown> = {};
   for (const column of COLUMNS) {
     const text = cells[columns.indexOf(column)] ?? "";
-    read[column] = CELLS[column](text, (expected) => fail(`${column} should be ${expected}, not "${text.slice(0, 60)}"`));
+    read[column] = CELLS[column](text, (expected) =>
+      fail(`${column} should be ${expected}, not "${text.slice(0, 60)}"`),
+    );
   }
   const row = read as unknown as Row;
   return movesAnchor(row) && row.value === null ? fail(`a ${row.status} needs a value`) : row;

@@ -1,5 +1,6 @@
 import { appendFileSync, existsSync, readFileSync, truncateSync } from "node:fs";
 import { join } from "node:path";
+import { DeeploopError } from "../base/errors.ts";
 import { decodeText, MEBIBYTE, readBytes, writeAtomically } from "./files.ts";
 import { formatRow, type Layout, parseLedger, parseRow } from "./ledger-format.ts";
 import { appendRecord } from "./mirror.ts";
@@ -57,4 +58,20 @@ export function rowsWithPatch(run: Run, prefix: string, layout: Layout): Row[] {
     at = bytes.indexOf(prefix, end);
   }
   return rows.filter((row) => row.patch.startsWith(prefix));
+}
+
+/** The keeps that are in the anchor: those that no later row reverted. */
+export function liveKeeps(rows: Row[]): Row[] {
+  const reverted = new Set(rows.map((row) => row.reverts));
+  return rows.filter((row) => row.status === "keep" && !reverted.has(row.experiment));
+}
+
+export function readRow(run: Run, experiment: number): Row {
+  const { rows } = readLedger(run);
+  const row = rows[experiment];
+  if (row) return row;
+  throw new DeeploopError(
+    "no_experiment",
+    `There is no experiment ${experiment}. They go from 0 to ${rows.length - 1}.`,
+  );
 }

@@ -67,7 +67,8 @@ function locked<T>(run: Run, work: (standing: Standing) => T): T {
   }
   return withRecords(run, () => {
     restoreRecords(run);
-    if (!existsSync(ledgerFile(run))) throw new DeeploopError("bad_ledger", `${ledgerFile(run)} and its copy are gone.`);
+    if (!existsSync(ledgerFile(run)))
+      throw new DeeploopError("bad_ledger", `${ledgerFile(run)} and its copy are gone.`);
     const written = existsSync(join(run.dir, "state.json")) ? readStateFile(run) : rebuildState(run);
     const { digest, layout } = readDigest(run, written.extended_at);
     if ((digest?.rows ?? 0) < written.applied) {

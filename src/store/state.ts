@@ -55,7 +55,9 @@ const stateSchema = z.object({
   passed_target: maybeNumber,
   /** The anchor last checked against the target, with fresh measurements. */
   target_check: z.nullable(z.object({ anchor: text, target: number, met: z.boolean() })),
-  final: z.nullable(z.extend(figures, { base: text, anchor: text, holdout: z.nullable(figures), notes: z.array(text) })),
+  final: z.nullable(
+    z.extend(figures, { base: text, anchor: text, holdout: z.nullable(figures), notes: z.array(text) }),
+  ),
 });
 
 export type State = z.infer<typeof stateSchema>;
@@ -119,7 +121,10 @@ export function readStateFile(run: Run, folder: string = run.dir): State {
     return fail(`not valid JSON: ${(error as Error).message}`);
   }
   if (typeof document?.version === "number" && document.version > VERSION) {
-    throw new DeeploopError("bad_state", `${file} has format version ${document.version}. Upgrade deeploop to open it.`);
+    throw new DeeploopError(
+      "bad_state",
+      `${file} has format version ${document.version}. Upgrade deeploop to open it.`,
+    );
   }
   const result = stateSchema.safeParse(document);
   if (result.success) return result.data;

@@ -1,0 +1,24 @@
+import { rmSync } from "node:fs";
+import { join } from "node:path";
+import { commitTree } from "../git/commits.ts";
+import { git } from "../git/git.ts";
+import type { AddedFile } from "../plan/load.ts";
+import type { Run } from "../store/run.ts";
+import { retain } from "./refs.ts";
+
+/** `commit` with the plan's added files committed on top, or `commit` itself if it has them all. */
+export async function withAdded(run: Run, commit: string, added: AddedFile[]): Promise<string> {
+  if (added.length === 0) return commit;
+  const index = join(run.mirror, "deeploop-added.index");
+  const paths = added.map(({ path }) => path);
+  await git(run.root, ["read-tree", commit], { index });
+  const env = { GIT_DIR: run.gitDir, GIT_WORK_TREE: join(run.mirror, "added") };
+  const args = ["update-index", "--add", "--replace", "-z", "--stdin"];
+  await git(env.GIT_WORK_TREE, args, { index, env, input: `${paths.join("\0")}\0` });
+  const tree = await git(run.root, ["write-tree"], { index });
+  rmSync(index);
+  if (tree === (await git(run.root, ["rev-parse", `${commit}^{tree}`]))) return commit;
+  const made = await commitTree(run.root, tree, [commit], `Add the eval for ${run.branch}\n\n${paths.join("\n")}`);
+  await retain(run, "candidates", made);
+  return made;
+}

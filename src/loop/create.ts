@@ -1,0 +1,97 @@
+import { DeeploopError } from "../base/errors.ts";
+import { fields, git } from "../git/git.ts";
+import type { Repository } from "../git/repository.ts";
+import type { LoadedPlan } from "../plan/load.ts";
+import { writeRunPlan } from "../plan/run-plan.ts";
+import { markdownText } from "../store/journal.ts";
+import { HEADER } from "../store/ledger-format.ts";
+import { withRecords, writeRecord } from "../store/mirror.ts";
+import { type Run, reserveRun, runAt } from "../store/run.ts";
+import { writeState } from "../store/standing.ts";
+import { newState } from "../store/state.ts";
+import { withAdded } from "./base.ts";
+import { vacateSession } from "./control.ts";
+import { keepAwake } from "./keep-awake.ts";
+import { removeRun } from "./remove.ts";
+import { rememberSearchPath } from "./search-path.ts";
+
+const RESERVED = ["drafts"];
+
+export interface Beginning {
+  head: string;
+  tag?: string;
+  session?: string;
+}
+
+/** Writes a new run's records. It runs no command of the plan's: the "start" job does that. */
+export async function createRun(
+  repository: Repository,
+  loaded: LoadedPlan,
+  { head, tag, session }: Beginning,
+): Promise<Run> {
+  const run = await reserve(repository, loaded.plan.goal, tag);
+  try {
+    writeRunPlan(run, loaded);
+    rememberSearchPath(run);
+    const base = await withAdded(run, head, loaded.added);
+    if (session) vacateSession(session, run);
+    withRecords(run, () => {
+      writeRecord(
+        run,
+        "journal.md",
+        `# ${markdownText(loaded.plan.goal)}\n\nThe journal of the deeploop run \`${run.tag}\`.\n`,
+      );
+      writeState(run, { ...newState(run.tag, base), session_id: session ?? null });
+      writeRecord(run, "results.tsv", HEADER);
+    });
+  } catch (error) {
+    await removeRun(run);
+    throw error;
+  }
+  keepAwake(run, loaded.plan.limits.time);
+  return run;
+}
+
+async function reserve(repository: Repository, goal: string, tag: string | undefined): Promise<Run> {
+  if (
+    tag !== undefined &&
+    (!/^[a-z\d][\w-]{0,63}$/i.test(tag.replace(/\.(?!\.|lock$|$)/g, "-")) || RESERVED.includes(tag))
+  ) {
+    const rule = `up to 64 letters, digits, dots, dashes and underscores, and not ${RESERVED.join(" or ")}`;
+    throw new DeeploopError("usage", `A tag is ${rule}, but got ${JSON.stringify(tag)}.`);
+  }
+  const branches = fields(
+    await git(repository.root, ["for-each-ref", "--format=%00%(refname:strip=2)%00", "refs/heads/deeploop"]),
+  );
+  if (branches.includes("deeploop")) {
+    const cure = "Rename it with `git branch -m deeploop <name>`.";
+    throw new DeeploopError(
+      "branch_taken",
+      `Your branch "deeploop" leaves no room for branches under deeploop/. ${cure}`,
+    );
+  }
+  const stem = tag ?? slugOf(goal);
+  for (let count = 1; ; count++) {
+    const run = runAt(repository, count === 1 ? stem : `${stem}-${count}`);
+    if (!branches.includes(run.branch) && !RESERVED.includes(run.tag) && reserveRun(run)) return run;
+    if (tag === undefined) continue;
+    const cure = `Choose another, or remove that run with \`deeploop drop --tag ${tag}\`.`;
+    throw new DeeploopError("tag_taken", `The tag "${tag}" is taken, by a run or by the branch ${run.branch}. ${cure}`);
+  }
+}
+
+function slugOf(goal: string): string {
+  const words = goal
+    .normalize("NFKD")
+    .replace(/\p{M}/gu, "")
+    .toLowerCase()
+    .match(/[a-z\d]+/g) ?? ["run"];
+  return (
+    words
+      .filter((word) => word !== "the" || words.length === 1)
+      .slice(0, 4)
+      .join("-")
+      .slice(0, 32)
+      .replace(/-$/, "") || "run"
+  );
+}

@@ -1,0 +1,65 @@
+import { appendJournal } from "../store/journal.ts";
+import { type Figures, moveTo, type State } from "../store/state.ts";
+import type { Knowledge } from "../verdict/types.ts";
+import { currentCalibration, orFail } from "./baseline.ts";
+import { withPair } from "./calibration.ts";
+import type { Engine } from "./engine.ts";
+import { allowSleep } from "./keep-awake.ts";
+import { Lane } from "./lane.ts";
+import { calibrateMetric, measureAfresh } from "./metric.ts";
+import { notify } from "./notify.ts";
+import { Breakdown, type Pair } from "./pair.ts";
+import { assertState } from "./select.ts";
+import type { StopReason } from "./stop-rule.ts";
+import { renderSummary } from "./summary.ts";
+import { describeFinal, figuresOf } from "./wording.ts";
+
+export const BY_USER: StopReason = { code: "user", reason: "It was finished on request." };
+
+/** Ends the run with a fresh measurement of base against final. A run that has already ended keeps its reason. */
+export async function finish(engine: Engine, stop: StopReason): Promise<State> {
+  const { run, plan } = engine;
+  const { state, digest } = engine.standing();
+  assertState(state, "running", "paused", "finished");
+  const { anchor } = digest;
+  const notes: string[] = [];
+  const saved = await new Lane(run).reset(anchor);
+  if (saved) notes.push(`Edits that were never measured are saved as ${saved}.`);
+
+  engine.progress("Measuring the base against the final commit");
+  const { base, metric } = await currentCalibration(engine);
+  const final = await withPair(engine, { anchor: base, candidate: anchor }, async (whole) => {
+    const fallback = digest.baseline.experiment > 0 && (await whole.attempt("metric", "anchor")) instanceof Breakdown;
+    if (fallback)
+      notes.push(
+        `The base fails under the amended plan, so this counts from experiment ${digest.baseline.experiment}.`,
+      );
+    const pair = fallback ? whole.with({ anchor: digest.baseline.commit }) : whole;
+    const measured = await orFail("environment", "There is no final figure", () => measureAfresh(pair, metric));
+    const holdout = plan.holdout ? await measureHoldout(pair, metric, notes) : null;
+    return { ...figuresOf(measured), base: pair.commits.anchor, anchor, holdout, notes };
+  });
+
+  const finished = engine.update(({ state }) => ({
+    ...(state.state === "finished" ? {} : moveTo("finished", stop.code, stop.reason)),
+    final,
+  }));
+  allowSleep(run);
+  appendJournal(run, renderSummary(run, { markdown: true }));
+  if (state.state !== "finished")
+    await notify(run, "finished", `${finished.reason} ${describeFinal(plan.metric.name, final)}`);
+  return finished;
+}
+
+async function measureHoldout(pair: Pair, metric: Knowledge, notes: string[]): Promise<Figures | null> {
+  try {
+    const knowledge = metric.deterministic ? metric : await calibrateMetric(pair, "holdout");
+    return figuresOf(await measureAfresh(pair, knowledge, "holdout"));
+  } catch (error) {
+    if (!(error instanceof Breakdown)) throw error;
+    notes.push(
+      `${error.message} on the ${error.side === "anchor" ? "base" : "final commit"}. Look into that before you merge.`,
+    );
+    return null;
+  }
+}

@@ -1,0 +1,156 @@
+import { cpSync, existsSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { commitTree, updateRef } from "../git/commits.ts";
+import { type GitOptions, git, runGit } from "../git/git.ts";
+import { type Differences, differences, writeTree } from "../git/snapshot.ts";
+import { fillSubmodules } from "../git/submodules.ts";
+import { gitIn, linkWorktree, type Worktree, within, worktreeAt } from "../git/worktree.ts";
+import { readNote, writeNote } from "../store/files.ts";
+import type { Run } from "../store/run.ts";
+import { retain } from "./refs.ts";
+
+interface LaneNote {
+  /** The commit that the lane was last reset to, and its tree. */
+  base: string;
+  tree: string;
+  /** Files that set-up, `bring` or `exec` made. They are not the model's edits, and never reach a commit. */
+  made: string[];
+  /** Ignored paths that have been seen, so that a new one is named once. */
+  ignored: string[];
+  setup: string | null;
+}
+
+export interface Snapshot {
+  base: string;
+  tree: string;
+  edited: boolean;
+  /** New files that an ignore rule kept out. */
+  ignored: string[];
+}
+
+/**
+ * A worktree in which a model edits. The engine reads it through an index of its own, so that whatever the model
+ * stages, commits or checks out, a snapshot is the whole difference from where the lane began.
+ */
+export class Lane {
+  readonly run: Run;
+  readonly worktree: Worktree;
+  /** The run's own worktree, on its branch. Any others are detached. */
+  readonly main: boolean;
+  private readonly index: string;
+  private readonly noteFile: string;
+  private readonly git: GitOptions;
+
+  constructor(run: Run, name?: string) {
+    this.run = run;
+    this.main = name === undefined;
+    const [id, path] = this.main
+      ? [run.tag, run.worktree]
+      : [`${run.tag}+lane${name}`, join(run.dir, "lanes", `${name}`)];
+    this.worktree = worktreeAt(run.gitDir, id, path);
+    this.index = join(run.mirror, `deeploop-${name ?? "main"}.index`);
+    this.noteFile = join(run.mirror, `lane-${name ?? "main"}.json`);
+    this.git = within(this.worktree, this.index);
+  }
+
+  get path(): string {
+    return this.worktree.path;
+  }
+
+  get note(): LaneNote {
+    return readNote<LaneNote>(this.noteFile) ?? { base: "", tree: "", made: [], ignored: [], setup: null };
+  }
+
+  remember(fields: Partial<LaneNote>): void {
+    writeNote(this.noteFile, { ...this.note, ...fields });
+  }
+
+  get whole(): boolean {
+    return [this.noteFile, this.index, join(this.worktree.admin, "HEAD"), this.path].every(existsSync);
+  }
+
+  /** Makes the worktree at `anchor` if any part of it is missing. One that is whole keeps its edits. */
+  async open(anchor: string): Promise<void> {
+    const [present, known] = [existsSync(this.path), existsSync(this.noteFile) && existsSync(this.index)];
+    const registered = existsSync(join(this.worktree.admin, "HEAD"));
+    if (!present) rmSync(this.noteFile, { force: true });
+    await linkWorktree(this.worktree, anchor);
+    if (present && known) return registered ? undefined : this.publish(this.note.base);
+    rmSync(this.index, { force: true });
+    if (readdirSync(this.path).length > 1) {
+      await gitIn(this.worktree, ["read-tree", anchor], this.index);
+      await this.reset(anchor);
+    } else await this.checkOut(anchor);
+  }
+
+  /** The model's edits: what differs from the index, less what deeploop itself put there. */
+  async differences(): Promise<Differences> {
+    const found = await differences(this.path, this.git);
+    const made = new Set(this.note.made);
+    return { ...found, untracked: found.untracked.filter((path) => !made.has(path)) };
+  }
+
+  /** Whether there may be something to measure. Needs no lock. */
+  async hasEdits(): Promise<boolean> {
+    if (!this.whole) return true;
+    const [{ changed, untracked }, staged] = await Promise.all([
+      this.differences(),
+      runGit(this.path, ["diff-index", "--cached", "--quiet", this.note.base], { ...this.git, allow: [1] }),
+    ]);
+    return changed.length + untracked.length > 0 || staged.exitCode !== 0;
+  }
+
+  /** Records the files as a tree. Those that `isBrought` matches stay out even if the model has edited the ignore rules. */
+  async snapshot(isBrought: (path: string) => boolean = () => false): Promise<Snapshot> {
+    const { changed, untracked, ignored } = await this.differences();
+    const note = this.note;
+    const [brought, seen] = [untracked.filter(isBrought), new Set(note.ignored)];
+    const tree = await writeTree(this.path, [...changed, ...untracked.filter((path) => !isBrought(path))], this.git);
+    const unseen = ignored.filter((path) => !seen.has(path));
+    if (unseen.length + brought.length > 0) this.remember({ ignored, made: [...note.made, ...brought] });
+    return { base: note.base, tree, edited: tree !== note.tree, ignored: unseen };
+  }
+
+  /** Resets the files to `commit`. Any edit but the snapshot `measured` is first saved to a ref, which is returned. */
+  async reset(commit: string, measured?: string): Promise<string | undefined> {
+    const { base, tree, edited } = await this.snapshot();
+    let saved: string | undefined;
+    if (edited && tree !== measured && tree !== (await this.treeOf(commit))) {
+      const edit = await commitTree(this.run.root, tree, [base || commit], "Edits that were not measured");
+      saved = await retain(this.run, "saved", edit);
+    }
+    await this.checkOut(commit);
+    return saved;
+  }
+
+  /** Puts tracked files back as the index has them. */
+  async restore(paths: string[]): Promise<void> {
+    if (paths.length === 0) return;
+    await git(this.path, ["checkout-index", "--force", "-z", "--stdin"], { ...this.git, input: paths.join("\0") });
+  }
+
+  async treeOf(commit: string): Promise<string> {
+    const { base, tree } = this.note;
+    return base === commit ? tree : git(this.run.root, ["rev-parse", `${commit}^{tree}`]);
+  }
+
+  private async checkOut(commit: string): Promise<void> {
+    const reading = gitIn(this.worktree, ["read-tree", "--reset", "-u", "--no-recurse-submodules", commit], this.index);
+    const [tree] = await Promise.all([this.treeOf(commit), reading]);
+    await this.publish(commit);
+    await fillSubmodules(this.path, this.run.root);
+    this.remember({ base: commit, tree });
+  }
+
+  /** Shows the model's own git commands a clean checkout of `commit`. */
+  private async publish(commit: string): Promise<void> {
+    const [index, branch] = [join(this.worktree.admin, "index"), `refs/heads/${this.run.branch}`];
+    // Git takes an index's own time to tell which entries it cannot trust.
+    cpSync(this.index, `${index}.next`, { preserveTimestamps: true });
+    renameSync(`${index}.next`, index);
+    if (!this.main) return void (await gitIn(this.worktree, ["update-ref", "--no-deref", "HEAD", commit]));
+    await updateRef(this.run.root, branch, commit);
+    const attached = readFileSync(join(this.worktree.admin, "HEAD"), "utf8") === `ref: ${branch}\n`;
+    if (!attached) await gitIn(this.worktree, ["symbolic-ref", "HEAD", branch]);
+  }
+}

@@ -1,0 +1,78 @@
+import pLimit from "p-limit";
+import { Checkout, type CheckoutOptions } from "../checkouts/checkout.ts";
+import { claimCheckouts, type Owner, withScratch } from "../checkouts/places.ts";
+import { runStep } from "../checkouts/setup.ts";
+import { observe } from "../evals/observe.ts";
+import type { EvalSpec } from "../evals/schema.ts";
+import type { Observation } from "../evals/types.ts";
+import { WITHOUT_GIT_CONTEXT } from "../git/git.ts";
+import type { Plan } from "../plan/schema.ts";
+import { withMachineLock } from "../store/machine-lock.ts";
+import type { Bench, Order, Station, Step } from "./bench.ts";
+
+export interface LocalBenchOptions extends CheckoutOptions {
+  owner: Owner;
+  /** Throws unless the plan's commands may still run. Asked before each order. */
+  authorise(): void;
+}
+
+/** The eval that a step runs. The held-out command is read as the metric is. */
+export function specOf(plan: Plan, step: Step): EvalSpec | undefined {
+  if (typeof step === "number") return plan.guards[step];
+  if (step === "holdout") return { ...plan.metric, command: plan.holdout } as EvalSpec;
+  return step === "metric" ? plan.metric : undefined;
+}
+
+/** Measures in two checkouts on this machine, for one experiment at a time. */
+export function localBench(options: LocalBenchOptions): Bench {
+  const oneAtATime = pLimit(1);
+  let station: Station | undefined;
+  const lease: Bench["lease"] = (work) => {
+    station ??= localStation(options);
+    return oneAtATime(work, station);
+  };
+  return { pairsOnly: false, lease };
+}
+
+function localStation(options: LocalBenchOptions): Station {
+  const { owner, plan, source, progress, signal } = options;
+  const [first, second] = claimCheckouts(owner);
+  const checkouts = [new Checkout(first, options), new Checkout(second, options)] as const;
+  const at = (slot: number): Checkout => checkouts[slot === 0 ? 0 : 1];
+
+  const runOnce = ({ step, seed, base }: Order, commit: string, cwd: string): Promise<Observation> => {
+    const spec = specOf(plan, step);
+    if (!spec) return runStep("profile", cwd, plan, signal);
+    return withScratch(owner, (TMPDIR) => {
+      const env = { ...WITHOUT_GIT_CONTEXT, DEEPLOOP_SEED: String(seed), TMPDIR };
+      return observe(spec, { cwd, commit, base, env, signal });
+    });
+  };
+
+  const carryOut = async (order: Order): Promise<(Observation | null)[]> => {
+    options.authorise();
+    const observations: (Observation | null)[] = order.runs.map(() => null);
+    for (const [index, { commit, slot }] of order.runs.entries()) {
+      const built = await at(slot).place(commit);
+      signal?.throwIfAborted();
+      if (!built.ok || order.step === "build") observations[index] = built;
+      if (!built.ok) return observations;
+    }
+    if (order.step === "build") return observations;
+    for (const [index, { commit, slot }] of order.runs.entries()) {
+      const observation = await at(slot).use((cwd) => runOnce(order, commit, cwd));
+      signal?.throwIfAborted();
+      if (observation.slept) return carryOut(order);
+      observations[index] = observation;
+      if (!observation.ok) break;
+    }
+    return observations;
+  };
+
+  const onWait = (ahead: string): void => progress(`Waiting for ${ahead} to finish a timed measurement`);
+  return {
+    measure: (order) =>
+      order.timed ? withMachineLock(`"${owner.tag}" in ${source}`, onWait, () => carryOut(order)) : carryOut(order),
+    slotOf: (commit) => [0, 1].find((slot) => at(slot).holds(commit)),
+  };
+}

@@ -1,0 +1,40 @@
+import { checkBound } from "../verdict/bound.ts";
+import { calibrate } from "../verdict/calibrate.ts";
+import { compare } from "../verdict/compare.ts";
+import { estimate } from "../verdict/estimate.ts";
+import { noWorse, tolerance } from "../verdict/no-worse.ts";
+import type { Estimate, Knowledge, Settings, Verdict } from "../verdict/types.ts";
+import type { Pair } from "./pair.ts";
+
+function settingsOf(pair: Pair): Settings {
+  return pair.settings(pair.engine.plan.metric.direction);
+}
+
+/** Learns the noise and cost of the metric, or of the held-out command, from the candidate in both checkouts. */
+export function calibrateMetric(pair: Pair, step: "metric" | "holdout" = "metric"): Promise<Knowledge> {
+  return pair.with({ anchor: pair.commits.candidate }).decide(step, calibrate(settingsOf(pair)));
+}
+
+export function isBetter(pair: Pair, knowledge: Knowledge): Promise<Verdict> {
+  return pair.decide("metric", compare({ ...settingsOf(pair), minGain: pair.engine.plan.metric.min_gain }, knowledge));
+}
+
+/** `knowledge` stands in for the anchor side only if `remembered` says that it describes that commit. */
+export function isNoWorse(pair: Pair, knowledge: Knowledge, remembered: boolean): Promise<Verdict> {
+  const settings = { ...settingsOf(pair), ...(remembered ? {} : { pairsOnly: true }) };
+  return pair.decide("metric", noWorse(settings, knowledge, tolerance(knowledge)));
+}
+
+/** Both sides, from fresh measurements alone. */
+export function measureAfresh(
+  pair: Pair,
+  knowledge: Knowledge,
+  step: "metric" | "holdout" = "metric",
+): Promise<Estimate> {
+  return pair.decide(step, estimate(settingsOf(pair), knowledge));
+}
+
+/** Whether fresh measurements confirm that the candidate meets the target. */
+export async function confirmsTarget(pair: Pair, knowledge: Knowledge, target: number): Promise<boolean> {
+  return (await pair.decide("metric", checkBound(settingsOf(pair), knowledge, target))).outcome === "yes";
+}

@@ -1,0 +1,39 @@
+import { formatDuration, oneLine, plural } from "../base/format.ts";
+import { render } from "../base/render.ts";
+import { markdownText } from "../store/journal.ts";
+import type { Run } from "../store/run.ts";
+import { readStanding } from "../store/standing.ts";
+import { withBaseline } from "./select.ts";
+import { describeCounts, describeFinal, describeRow, liveKeepCount } from "./wording.ts";
+
+/** How a finished run ended and what it gained. */
+export function renderSummary(run: Run, { markdown = false } = {}): string {
+  const { state, digest } = withBaseline(readStanding(run));
+  const { final } = state;
+  const text = (written: string): string => (markdown ? markdownText(written) : written);
+  const kept = liveKeepCount(digest);
+  const { holdout } = final ?? {};
+  const unproven = final && kept > 0 && (final.low ?? final.change) <= 0;
+  const overfitted = final && holdout && final.change > 0 && (holdout.high ?? holdout.change) < final.change / 2;
+  const warnings = [
+    unproven && "The final measurement does not confirm a gain.",
+    overfitted && "The held-out figure shows less than half of the gain: the changes may fit only the visible eval.",
+  ];
+  return render("summary.md.hbs", {
+    markdown,
+    tag: run.tag,
+    code: state.code,
+    reason: text(state.reason ?? ""),
+    result: final && text(describeFinal(digest.baseline.metric, final)),
+    samples: plural(final?.samples ?? 0, "fresh measurement"),
+    holdout: holdout && text(describeFinal(digest.baseline.metric, holdout)),
+    notes: [...warnings, ...(final?.notes ?? [])].flatMap((note) => (note ? text(note) : [])),
+    counts: describeCounts(digest),
+    time: formatDuration(state.elapsed),
+    tokens: state.tokens,
+    keeps: digest.keeps.map((row) => text(`${describeRow(row)}. ${oneLine(row.hypothesis, 120)}`)),
+    earlier: kept - digest.keeps.length,
+    kept,
+    diff: `git diff ${digest.base.slice(0, 12)} ${run.branch}`,
+  });
+}
