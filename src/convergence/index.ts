@@ -1,54 +1,9 @@
-import type { Direction } from "../verdict/types.ts";
+import type { Best, Monitor, MonitorOptions, State, StepReading, StopCode } from "../../lib/monitor.cjs";
 import { advance, beginProgress, type Progress, read } from "./optimisation.ts";
-import { improvement, meetsTarget, type Point, PRESETS, type Preset, type Reading, type State } from "./reading.ts";
+import { improvement, KINDS, meetsTarget, type Point, PRESETS, type Reading } from "./reading.ts";
 import { beginRevisions, type Revisions, readRevisions, revise } from "./revision.ts";
 
-export type { Direction, Preset, State };
-
-export const KINDS = ["verify-revise", "optimisation"] as const;
-
-/** In a verify-revise loop the error should fall nearly every step. In an optimisation most attempts fail. */
-export type Kind = (typeof KINDS)[number];
-
-/** Which rule ended a loop. */
-export type StopCode = "target" | "stall" | "oscillation" | "divergence" | "limit";
-
-export interface MonitorOptions {
-  /** Default "verify-revise". */
-  kind?: Kind;
-  /** Which way is better. Default "lower". */
-  direction?: Direction;
-  /** Good enough. Default 0 for a verify-revise loop where lower is better, else none; null is none. */
-  target?: number | null;
-  /** Default "balanced". */
-  preset?: Preset;
-  /** Steps with no new best that end a verify-revise loop, in place of the preset's. */
-  patience?: number;
-  /** A backstop: the most steps after the first value. Default none. */
-  maxSteps?: number;
-  /** A gain smaller than this fraction of the best value is no progress. Default 0.001 in verify-revise, else 0. */
-  noiseFloor?: number;
-  /** Sees each reading. `recorder` from "deeploop/record" fits here. */
-  onReading?: (reading: StepReading) => void;
-}
-
-export interface StepReading extends Reading, Point {
-  /** Null while the loop should go on. */
-  code: StopCode | null;
-}
-
-export interface Best<Attempt> extends Point {
-  attempt: Attempt;
-}
-
-export interface Monitor<Attempt = void> {
-  /** Takes the next value, with whatever produced it. The first is the baseline, step 0. */
-  observe(value: number, attempt: Attempt): StepReading;
-  /** True until a reading says to stop, and before the first. */
-  shouldContinue(): boolean;
-  /** The earliest step with the best value. Throws before the first value. */
-  best(): Best<Attempt>;
-}
+export type { Direction, Monitor, MonitorOptions, State, StepReading, StopCode } from "../../lib/monitor.cjs";
 
 const STOP_CODES: Partial<Record<State, StopCode>> = {
   "target met": "target",
@@ -56,7 +11,6 @@ const STOP_CODES: Partial<Record<State, StopCode>> = {
   diverging: "divergence",
 };
 
-/** Watches one loop. It keeps the best attempt and no other, so memory stays flat however long the loop runs. */
 export function createMonitor<Attempt = void>(options: MonitorOptions = {}): Monitor<Attempt> {
   checkOptions(options);
   const next = readerFor(options);

@@ -1,28 +1,9 @@
-import type { Direction } from "../verdict/types.ts";
+import type { Direction, Kind, Preset } from "../../lib/monitor.cjs";
 
-/** One vocabulary for optimisations and for verify-revise loops. */
-export type State = "fast converging" | "converging" | "stalling" | "oscillating" | "diverging" | "target met";
+export type { Point, Preset, Reading, State } from "../../lib/monitor.cjs";
 
-export const PRESETS = ["thorough", "balanced", "thrifty", "off"] as const;
-
-/** How patient the monitor is. With "off" it still reads the loop, but stops only at the target. */
-export type Preset = (typeof PRESETS)[number];
-
-export interface Point {
-  /** 0 is the baseline. */
-  step: number;
-  value: number;
-}
-
-export interface Reading {
-  state: State;
-  /** One sentence. */
-  reason: string;
-  stop: boolean;
-  /** The stop is a few gainless steps away: time for a different kind of idea. */
-  nearStall: boolean;
-  best: Point;
-}
+export const PRESETS = ["thorough", "balanced", "thrifty", "off"] as const satisfies Preset[];
+export const KINDS = ["verify-revise", "optimisation"] as const satisfies Kind[];
 
 /** How much better `to` is than `from`, in the metric's own unit. */
 export function improvement(from: number, to: number, direction: Direction): number {

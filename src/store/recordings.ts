@@ -14,10 +14,6 @@ export interface RecordedLoop {
   readings: StepReading[];
 }
 
-/**
- * An `onReading` for `createMonitor` that appends each reading to a file in deeploop's folder, for the dashboard.
- * Attempts are never written. A recorder with an earlier one's `id` adds to the same loop.
- */
 export function recorder(name: string, id: string = randomUUID()): (reading: StepReading) => void {
   let warned = false;
   return (reading) => {
