@@ -1,3 +1,4 @@
+import { governStop } from "../src/claude/govern-stop.ts";
 import { respond } from "../src/claude/respond.ts";
 
-respond({ Stop: [] });
+respond({ Stop: [governStop] });

@@ -22,6 +22,8 @@ export interface Progress {
   last: { attempt: number; share: number } | null;
   /** The most of `attempt + STRIDE * log2(share)` over the gains, from which any preset's deadline follows. */
   credit: number;
+  /** The attempt before which no preset ends the run. */
+  earliest: number;
 }
 
 /** The share of the gain so far below which a gain earns only the least patience. */
@@ -31,12 +33,14 @@ const STRIDE = 3;
 const OPENING_CREDIT = 2 * STRIDE;
 /** A gain of this much of the value is never measured against one earlier gain that outweighs all the others. */
 const SUBSTANTIAL = 0.005;
+/** A gain of this much of the value earns two strides, however far the run has come. */
+const LARGE = 0.05;
 const FAST_SHARE = 0.2;
 const WARNING_ATTEMPTS = 4;
 
 export function beginProgress(baseline: number, direction: Direction): Progress {
   const best = { step: 0, value: baseline };
-  return { direction, best, attempts: 0, total: 0, largest: 0, last: null, credit: OPENING_CREDIT };
+  return { direction, best, attempts: 0, total: 0, largest: 0, last: null, credit: OPENING_CREDIT, earliest: 0 };
 }
 
 /** `best` is the anchor's value after the attempt. `noiseFloor` is the relative gain below which there is no progress. */
@@ -55,10 +59,11 @@ export function advance(progress: Progress, attempt: { step: number; best: numbe
     const total = Math.max(0, progress.total + gain);
     return { ...next, total, largest: Math.min(largest, total) };
   }
-  if (!isProgress(before, attempt.best, direction, attempt.noiseFloor ?? 0)) return next;
+  const reaches = (fraction: number): boolean => isProgress(before, attempt.best, direction, fraction);
+  if (!reaches(attempt.noiseFloor ?? 0)) return next;
 
   const total = progress.total + gain;
-  const overshadowed = largest > total / 2 && isProgress(before, attempt.best, direction, SUBSTANTIAL);
+  const overshadowed = largest > total / 2 && reaches(SUBSTANTIAL);
   const share = gain / (overshadowed ? Math.max(gain, total - largest) : total);
   return {
     ...next,
@@ -66,6 +71,7 @@ export function advance(progress: Progress, attempt: { step: number; best: numbe
     largest: Math.max(largest, gain),
     last: { attempt: attempts, share: gain / total },
     credit: Math.max(last ? credit : 0, attempts + STRIDE * Math.log2(share)),
+    earliest: Math.max(progress.earliest, attempts + (reaches(LARGE) ? 2 * STRIDE : STRIDE)),
   };
 }
 
@@ -75,8 +81,8 @@ export function extend(progress: Progress): Progress {
 }
 
 /** How many more gainless attempts end the run. Zero or less: it has stalled. */
-export function attemptsLeft({ credit, last, attempts }: Progress, floor: number): number {
-  return Math.max(Math.ceil(credit - STRIDE * Math.log2(floor)), (last?.attempt ?? 0) + STRIDE) - attempts;
+export function attemptsLeft({ credit, earliest, attempts }: Progress, floor: number): number {
+  return Math.max(Math.ceil(credit - STRIDE * Math.log2(floor)), earliest) - attempts;
 }
 
 export function read(progress: Progress, options: { preset: Preset; targetMet?: boolean }): Reading {
@@ -99,7 +105,7 @@ export function read(progress: Progress, options: { preset: Preset; targetMet?: 
 
 function describe({ last, attempts }: Progress, idle: number): string {
   if (!last) return attempts === 0 ? "Nothing has been tried yet" : `No gain in ${plural(attempts, "attempt")}`;
-  const size = last.share === 1 ? "the first" : `${formatPercent(last.share)} of the gain so far`;
-  if (idle === 0) return `The last attempt brought a gain, ${size}`;
-  return `No gain in ${plural(idle, "attempt")}, and the last one was ${size}`;
+  const size = last.share === 1 ? "all" : formatPercent(last.share);
+  if (idle === 0) return `The last attempt brought ${size} of the gain so far`;
+  return `No gain in ${plural(idle, "attempt")}, since one that brought ${size} of the gain so far`;
 }

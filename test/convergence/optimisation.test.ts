@@ -41,6 +41,10 @@ describe("an optimisation", () => {
     expect(stopOf(thenNothing(bests), { direction })).toBeGreaterThan(bests.length - 1);
   });
 
+  test("goes on while large gains keep coming, however far it has come", () => {
+    expect(stopOf(steady(1000, 0.9, 6, 200))).toBeNull();
+  });
+
   test("takes no gain under the noise floor for progress, yet follows the best", () => {
     const creeping = steady(100, 0.999, 1, 60);
     expect(stopOf(creeping)).toBeNull();
