@@ -1,5 +1,5 @@
 import { intentOf } from "./intent.ts";
-import { type Outcome, outcomeOf, reportsFailure } from "./outcome.ts";
+import { type Outcome, outcomeOf, readsAsPass, reportsFailure } from "./outcome.ts";
 import { clip, hash, sketch, toText, WORD } from "./text.ts";
 import type { Step } from "./types.ts";
 import { steadyCall, steadyResult, withoutNumbers } from "./volatile.ts";
@@ -28,6 +28,8 @@ export interface Print {
   shape?: number;
   /** A sketch of the call's words; for a hand-off that failed, of the report's. */
   words: number[];
+  /** A long result that does not read as a pass, such as that of a script that prints the wrong answer. */
+  unsettled: boolean;
   writes: boolean;
   polls: boolean;
   wait: number;
@@ -69,6 +71,12 @@ export function normalise(step: Step): Normalised {
   const tool = hash(step.tool);
   const call = steadyCall(input);
   const result = steadyResult(output, failed);
+  const lines = output
+    .split("\n")
+    .slice(-MOST_LINES)
+    .map((line) => line.trim())
+    .filter(Boolean);
+  const substantial = lines.filter((line) => line.length >= SHORTEST_LINE).length >= 3 && !writes;
   const print: Print = {
     tool: step.tool.slice(0, 200),
     agent,
@@ -80,6 +88,7 @@ export function normalise(step: Step): Normalised {
     result: hash(result),
     file: hash(file),
     words: sketch(wordsOf(handedBack ? result : call)),
+    unsettled: substantial && !readsAsPass(output),
     writes: writes && !handedBack,
     polls,
     wait,
@@ -93,15 +102,10 @@ export function normalise(step: Step): Normalised {
     print.inverse = hash(clip(edit.from), hash(clip(edit.to), hash(file)));
   }
   const source = hash(agent, file ? hash(file) : print.call);
-  const lines = output
-    .split("\n")
-    .slice(-MOST_LINES)
-    .map((line) => line.trim())
-    .filter(Boolean);
   return {
     print,
     lines: lines.map((line) => hash(line, source)),
-    substantial: lines.filter((line) => line.length >= SHORTEST_LINE).length >= 3 && !writes,
+    substantial,
     experiment,
   };
 }

@@ -11,6 +11,8 @@ export interface Novelty {
   weight: number;
   /** The earlier step that already gave this result. */
   echoOf?: number;
+  /** Whether the step looks like waiting for something else, which earns patience. */
+  waiting?: boolean;
 }
 
 export interface Mark extends Print, Novelty {
@@ -57,8 +59,8 @@ export function judgeNovelty(step: Normalised, own: readonly Mark[], known: numb
   const moved = print.fault === undefined && looks.some(({ result }) => result !== print.result);
   const waiting = moved || print.polls || print.outcome === "pending" || print.outcome === "outage";
   if (found.news === "new") return { ...found, weight: moved ? -THRESHOLD : -CREDIT };
-  if (isPatient(print, own)) return { ...found, weight: Math.min(found.weight, WEIGHT.patient) };
-  return waiting ? { ...found, weight: Math.min(found.weight, WEIGHT.idle) } : found;
+  if (isPatient(print, own)) return { ...found, waiting: true, weight: Math.min(found.weight, WEIGHT.patient) };
+  return waiting ? { ...found, waiting: true, weight: Math.min(found.weight, WEIGHT.idle) } : found;
 }
 
 function findEcho({ print, substantial }: Normalised, own: readonly Mark[], known: number, changed: number): Novelty {

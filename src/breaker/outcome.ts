@@ -30,3 +30,10 @@ export function reportsFailure(report: string): boolean {
   const troubled = /(?<!\b(?:0|no|none) )\b(?:fail(?:s|ed|ing|ure)|cannot|can't|could not|unable|rejected)\b|Error:/i;
   return troubled.test(report) && !/\b(?:fixed|resolved|now pass)/i.test(report);
 }
+
+export function readsAsPass(output: string): boolean {
+  return (
+    /\b(?:pass(?:ed|ing)?|ok|success\w*|done|built|finished)\b/i.test(output) &&
+    !/\b(?:ERROR|FAIL\w{0,3})\b/.test(output)
+  );
+}

@@ -3,14 +3,22 @@ import { pingPong } from "./ping-pong.ts";
 import type { Finding } from "./types.ts";
 
 const SPAN = 24;
+const LONG_SPAN = 40;
 const FAILURES_UNTOUCHED = 4;
 const FAILURES_DESPITE_CHANGES = 7;
+const RESULTS_DESPITE_CHANGES = 10;
 const UNDOS = 3;
 
 /** The loop that `mark` completes, if any. `all` holds every agent's steps since the last alarm, `mark` last. */
 export function findLoop(mark: Mark, all: readonly Mark[], changed: number): Finding | undefined {
   const own = all.filter(({ agent }) => agent === mark.agent);
-  return pingPong(mark, all) ?? noProgress(mark, own) ?? recurringFailure(mark, own, changed) ?? undoing(mark, own);
+  return (
+    pingPong(mark, all) ??
+    noProgress(mark, own) ??
+    recurringFailure(mark, own, changed) ??
+    unmoved(mark, own) ??
+    undoing(mark, own)
+  );
 }
 
 function noProgress(mark: Mark, own: readonly Mark[]): Finding | undefined {
@@ -41,19 +49,33 @@ function noProgress(mark: Mark, own: readonly Mark[]): Finding | undefined {
   return finding("cycle", shown, "A cycle of calls is going round, and its results are all as before.");
 }
 
-/** One call keeps failing alike, whatever is done between. Real attempts at a fix earn more patience. */
+/** One call keeps failing alike, while the agent only looks at other things. */
 function recurringFailure(mark: Mark, own: readonly Mark[], changed: number): Finding | undefined {
-  if (mark.outcome !== "failed" || mark.news === "new" || (mark.news === "repeat" && mark.weight < 0.5))
-    return undefined;
-  const runs = own.slice(-SPAN).filter(({ call }) => call === mark.call);
-  const untouched = runs.filter(({ step, shape }) => step > changed && shape === mark.shape);
-  const unmoved = runs.slice(runs.findLastIndex(({ result }) => result !== mark.result) + 1);
-  const message = (marks: Mark[]): string => `One ${mark.tool} call failed in the same way ${marks.length} times`;
-  if (untouched.length >= FAILURES_UNTOUCHED) {
-    return finding("same-failure", untouched, `${message(untouched)}, with nothing changed between.`);
-  }
-  if (unmoved.length < FAILURES_DESPITE_CHANGES) return undefined;
-  return finding("same-failure", unmoved, `${message(unmoved)}, whatever was changed between.`);
+  if (mark.outcome !== "failed" || mark.news !== "repeat" || mark.waiting) return undefined;
+  const runs = own
+    .slice(-SPAN)
+    .filter(({ call, shape, step }) => call === mark.call && shape === mark.shape && step > changed);
+  if (runs.length < FAILURES_UNTOUCHED) return undefined;
+  return finding(
+    "same-failure",
+    runs,
+    `One ${mark.tool} call failed in the same way ${runs.length} times, with nothing changed between.`,
+  );
+}
+
+/** Change after change to the same few files leaves a result as it was. Real attempts earn more patience. */
+function unmoved(mark: Mark, own: readonly Mark[]): Finding | undefined {
+  const failed = mark.outcome === "failed";
+  if (mark.news !== "recheck" || !(failed || mark.unsettled)) return undefined;
+  const runs = own.slice(-LONG_SPAN).filter(({ call }) => call === mark.call);
+  const same = runs.slice(runs.findLastIndex(({ result }) => result !== mark.result) + 1);
+  if (same.length < (failed ? FAILURES_DESPITE_CHANGES : RESULTS_DESPITE_CHANGES)) return undefined;
+  const files = new Set(
+    own.filter(({ step, writes }) => writes && step > Number(same[0]?.step)).map(({ file }) => file),
+  );
+  if (files.size * 2 > same.length) return undefined;
+  const message = `One ${mark.tool} call ${failed ? "failed in the same way" : "gave the same result"} ${same.length} times, whatever was changed between.`;
+  return finding(failed ? "same-failure" : "repeat", same, message);
 }
 
 const isUndoOf = (mark: Mark, other: Mark): boolean => mark.edit !== undefined && mark.edit === other.inverse;

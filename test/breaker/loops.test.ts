@@ -54,6 +54,14 @@ describe("healthy work raises no alarm", () => {
         edit("a.ts", `v${i}`, `v${i + 1}`),
         bash("npm test", `${40 - i} failed`, true),
       ]),
+      "many edits to one file, with the tests passing": times(40, (i) => [
+        edit("a.ts", `v${i}`, `v${i + 1}`),
+        bash("npm test", "sum adds\nsum carries\n12 passed"),
+      ]),
+      "a build that fails alike until the last of many files is ported": times(20, (i) => [
+        edit(`m${i}.ts`, "var", "let"),
+        bash("make", "Error: the port is not complete", true),
+      ]),
       "a few real attempts at one failure": times(5, (i) => [
         edit("a.ts", `v${i}`, `v${i + 1}`),
         bash("npm test", FAILURE, true),
@@ -132,6 +140,15 @@ describe("a loop is named, and soon", () => {
       "same-failure",
       15,
       times(12, (i) => [edit("a.ts", `v${i}`, `v${i + 1}`), bash("npm test", FAILURE, true)]),
+    ],
+    [
+      "the same wrong answer, whatever is edited",
+      "repeat",
+      19,
+      times(12, (i) => [
+        edit("a.py", `v${i}`, `v${i + 1}`),
+        bash("python show.py", "heading: Intro\nexpected: 2\nactual: 3"),
+      ]),
     ],
     [
       "results that differ only in a time",
