@@ -41,8 +41,8 @@ function cosineAlike(a: Map<string, number>, b: Map<string, number>): boolean {
 }
 
 export const RULES: Record<string, Rule> = {
-  LoopGuard: windowed(
-    (step) => trigrams(callOf(step)),
+  "LoopGuard-style": windowed(
+    (step) => trigrams(wholeOf(step)),
     (keys) => cycles(keys, 1, 3, cosineAlike) || cycles(keys, 2, 2, cosineAlike),
   ),
   "Gemini CLI": windowed(callOf, (keys) => [1, 2, 3, 4, 5].some((period) => cycles(keys, period, 5))),

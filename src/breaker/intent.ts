@@ -16,6 +16,7 @@ const WRITES = new RegExp(
     .join("|"),
   "m",
 );
+const VIEWS = /(?:^|&&|;)\s{0,4}(?:cat|sed|head|tail|nl|less|awk|grep|rg|open)\s/;
 const PATH = /[\w./-]{1,200}\.[a-z]\w{0,5}\b/gi;
 const UNIT_SECONDS: Record<string, number> = { m: 60, h: 3600 };
 
@@ -46,12 +47,15 @@ export function intentOf({ tool, input }: Step, text: string): Intent {
   const [from, to] = [field(/^(?:old|search|find|before)/i), field(/^(?:new|replace(?:ment)?$|after)/i)];
   const slept = /\bsleep[ (](\d{1,9}(?:\.\d{1,9})?)([mh]?)/.exec(command);
   const paused = /sleep|wait/i.test(tool) ? Number(/\d{1,9}(?:\.\d{1,9})?/.exec(text)?.[0] ?? 0) : 0;
+  const writes = shell ? WRITES.test(command) : !polls && !READS.test(tool) && !READS.test(field(/^command$/) ?? "");
+  // A script that is run is not what its output is about.
+  const named = !shell || writes || VIEWS.test(command) ? text.slice(0, 400).match(PATH)?.at(-1) : undefined;
   return {
-    writes: shell ? WRITES.test(command) : !polls && !READS.test(tool) && !READS.test(field(/^command$/) ?? ""),
+    writes,
     polls: polls || slept !== null,
     wait: slept ? Number(slept[1]) * (UNIT_SECONDS[String(slept[2])] ?? 1) : paused,
     recipient: HANDS_OFF.test(tool) ? (field(/agent|^to$|recipient|coworker|target/i) ?? tool) : undefined,
-    file: field(/path$|^file(?:_?name)?$/i) ?? text.slice(0, 400).match(PATH)?.at(-1) ?? "",
+    file: field(/path$|^file(?:_?name)?$/i) ?? named ?? "",
     edit: from !== undefined && to !== undefined ? { from, to } : undefined,
     experiment: /\bdeeploop["']? try\b/.test(command),
   };

@@ -6,7 +6,7 @@ import { steadyCall, steadyResult, withoutNumbers } from "./volatile.ts";
 
 /** Arguments that a model rewords freely, and that do not alter what a call does. */
 const COSMETIC = /^(?:description|timeout\w*|explanation|thought|reason(?:ing)?|timestamp|ts)$/i;
-const NAME = /[\p{L}\p{N}_](?:[./\\-]{0,8}[\p{L}\p{N}_])*/gu;
+const NAME = /[\w\u0080-\uffff](?:[./\\-]{0,8}[\w\u0080-\uffff])*/g;
 const SHORTEST_LINE = 6;
 const MOST_LINES = 1000;
 

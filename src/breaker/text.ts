@@ -37,7 +37,8 @@ export function hash(text: string, seed = 0): number {
   return value;
 }
 
-export const WORD = /[\p{L}\p{N}]+/gu;
+/** All that is not ASCII counts as a letter: Unicode classes take a millisecond each to compile, in every hook. */
+export const WORD = /[A-Za-z\d\u0080-\uffff]+/g;
 
 /** A fixed-size sample of a text's words, from which `likeness` is estimated (Broder's bottom-k sketch). */
 export function sketch(words: Iterable<string>): number[] {

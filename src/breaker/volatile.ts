@@ -3,7 +3,7 @@
 
 const anyOf = (...patterns: RegExp[]): RegExp => new RegExp(patterns.map(({ source }) => source).join("|"), "gi");
 
-const COLOUR = /\p{Cc}\[[\d;]{0,20}[a-z]/giu;
+const COLOUR = /[^\s -\uffff]\[[\d;]{0,20}[A-Za-z]/g;
 const CLOCK = /\b(?:\d{4}-\d\d-\d\d[t ])?\d\d?:\d\d:\d\d(?:[.,]\d{1,9})?z?|\b1[5-9]\d{8}(?:\d{3}|\.\d{1,9})?\b/;
 const DURATION = /\b\d{1,9}(?:\.\d{1,9})? ?(?:[nµum]?s|m(?=\b|\d)|(?:millisecond|sec|second|min|minute)s?)(?![a-z])/;
 const COUNTER =

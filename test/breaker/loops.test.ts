@@ -62,6 +62,9 @@ describe("healthy work raises no alarm", () => {
         edit(`m${i}.ts`, "var", "let"),
         bash("make", "Error: the port is not complete", true),
       ]),
+      "one suite after another, with output that is mostly the same": times(40, (i) =>
+        bash(`python run.py ${word(i)} | tail`, `${times(9, word).join(" is set up\n")}\nRan ${i} tests`),
+      ),
       "a few real attempts at one failure": times(5, (i) => [
         edit("a.ts", `v${i}`, `v${i + 1}`),
         bash("npm test", FAILURE, true),
