@@ -57,7 +57,8 @@ export function judgeNovelty(step: Normalised, own: readonly Mark[], known: numb
   // A result that has moved with no act of the agent's belongs to a job that is being watched.
   const looks = own.filter(({ call, step }) => call === print.call && step > changed);
   const moved = print.fault === undefined && looks.some(({ result }) => result !== print.result);
-  const waiting = moved || print.polls || print.outcome === "pending" || print.outcome === "outage";
+  const waiting =
+    moved || print.polls || Boolean(own.at(-1)?.wait) || print.outcome === "pending" || print.outcome === "outage";
   if (found.news === "new") return { ...found, weight: moved ? -THRESHOLD : -CREDIT };
   if (isPatient(print, own)) return { ...found, waiting: true, weight: Math.min(found.weight, WEIGHT.patient) };
   return waiting ? { ...found, waiting: true, weight: Math.min(found.weight, WEIGHT.idle) } : found;

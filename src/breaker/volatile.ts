@@ -5,7 +5,8 @@ const anyOf = (...patterns: RegExp[]): RegExp => new RegExp(patterns.map(({ sour
 
 const COLOUR = /[^\s -\uffff]\[[\d;]{0,20}[A-Za-z]/g;
 const CLOCK = /\b(?:\d{4}-\d\d-\d\d[t ])?\d\d?:\d\d:\d\d(?:[.,]\d{1,9})?z?|\b1[5-9]\d{8}(?:\d{3}|\.\d{1,9})?\b/;
-const DURATION = /\b\d{1,9}(?:\.\d{1,9})? ?(?:[nµum]?s|m(?=\b|\d)|(?:millisecond|sec|second|min|minute)s?)(?![a-z])/;
+const DURATION =
+  /\b(?:\d{1,4}m ?)?\d{1,9}(?:\.\d{1,9})? ?(?:[nµum]?s|(?:millisecond|sec|second|min|minute)s?)(?![a-z])/;
 const COUNTER =
   /\b(?:attempts?|retry|retries|try|tries|polls?|nonce|counter|sleep)(?:_?(?:count|number|no))?[\s"#:=_-]{0,3}\d{1,9}(?:(?:\/| of )\d{1,9})?/;
 const REQUEST = /\b(?:req|request|trace|correlation|agent|tool_use)[ _-]?id[\s"':=]{1,4}[\w-]{1,64}/;

@@ -1,4 +1,8 @@
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { quote } from "shell-quote";
 import { oneLine } from "../base/format.ts";
+import { packageRoot } from "../base/package.ts";
 import type { Excerpt, Incident, Question } from "./types.ts";
 
 export function describeExcerpt({ step, agent, tool, input, output }: Excerpt): string {
@@ -11,10 +15,16 @@ export function describeQuestion({ name, incident }: Question): string {
   return [`Paused ${name}: ${oneLine(alarm.message, 300)}`, ...steps, `Suggested correction: ${message}`].join("\n");
 }
 
+/** Installed only as a plugin, deeploop is not on the PATH of the user's terminal. */
+function executable(): string {
+  const onPath = (process.env.PATH ?? "").split(delimiter).some((folder) => existsSync(join(folder, "deeploop")));
+  return onPath ? "deeploop" : quote([join(packageRoot, "bin", "deeploop")]);
+}
+
 export function describeAnswers({ id, incident, expiresAt }: Question): string {
   return [
     `Answer in a terminal or the dashboard by ${new Date(expiresAt).toLocaleTimeString()}, or the agent stops:`,
-    `  deeploop breaker answer --id ${id} ACTION`,
+    `  ${executable()} breaker answer --id ${id} ACTION`,
     `ACTION is terminate, continue (once), allow (${oneLine(incident.alarm.tool, 80)} may repeat), or prompt "your correction".`,
   ].join("\n");
 }

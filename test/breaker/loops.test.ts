@@ -24,6 +24,11 @@ describe("healthy work raises no alarm", () => {
       "polling with no word of waiting, once the job has been seen to move": times(80, (i) =>
         bash("wc -l out", `${Math.floor((i + 5) / 6)} out`),
       ),
+      "watching a download grow": times(40, (i) => bash("du -sh data", `${100 + i}M data`)),
+      "waiting a little for a server to start": times(5, () => [
+        bash("curl api", "Connection refused", true),
+        bash("sleep 2", ""),
+      ]),
       "polling with only a countdown to show": times(60, (i) => bash("jobctl show 7", `ETA ${600 - i * 10}s`)),
       "polling a check that exits 1 until it is ready": times(30, (i) =>
         bash("rollout check", `${i} of 30 ready`, true),

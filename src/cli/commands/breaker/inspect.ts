@@ -15,7 +15,8 @@ export async function run({ args, options, cwd }: Invocation<BudgetFlags>): Prom
     const evidence = `  steps ${formatList(steps.map(String), 12)}\n  ${describeExcerpt(excerpt)}`;
     return `Step ${step} (${pattern}): ${oneLine(message, 300)}\n${evidence}`;
   });
-  const more = alarms.length > loops.length ? " Only the first alarm of a loop is shown; --json has them all." : "";
+  const more =
+    alarms.length > loops.length ? ` Shown: the start of ${plural(loops.length, "loop")}. --json has them all.` : "";
   const total = `${plural(alarms.length, "alarm")} in ${plural(steps, "step")}.${more}`;
   return { json: inspection, text: [...parts, total].join("\n\n") };
 }
