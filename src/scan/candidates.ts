@@ -1,0 +1,77 @@
+import { countedTo } from "./cap.ts";
+import type { Loop, SourceFile } from "./code/tree.ts";
+import type { Rules } from "./rules.ts";
+
+const LOOP = /^(?![ \t]*(?:\/\/|#|\*)).*?\b(?:(while|until)\b|do \{|for (?:await )?\(*(?:const |let |var )?(.*))/gm;
+
+const FUNCTION =
+  /^([ \t]*)(?:(?:export|default|public|private|protected|static|override|async) )*(?:(?:def|function\*?) ([\w$]+)|(?:const |let )?([\w$]+)(?:: [^=\n]+)? = (?:async\b|function\b|\()|(#?[\w$]+)(?:<.*>)?\((?:.*\{)?$)/;
+
+export interface Candidates {
+  loops: number[];
+  recursive: number[];
+}
+
+/** Where a file's text suggests a loop or a recursive function. Only the code around these lines is worth reading. */
+export function candidateLines(file: SourceFile, rules: Rules): Candidates {
+  const lines = file.text.split("\n");
+  const loops = lines.flatMap((line, index) => {
+    const [header] = /\b(for|while|until|do)\b/.test(line) && line.length < 500 ? line.matchAll(LOOP) : [];
+    const counted = header?.[2];
+    if (!header || (counted?.includes(".length;") ?? false)) return [];
+    const isEach = counted !== undefined && / (in|of) /.test(counted);
+    return !isEach ||
+      /\($/.test(counted) ||
+      repeatsOneTask({ form: "each", source: counted.replace(/;? do$/, "") }, rules)
+      ? [index + 1]
+      : [];
+  });
+  return { loops, recursive: recursiveLines(lines, file.language === "shell") };
+}
+
+/** As opposed to going through a collection, where each round has a task of its own. */
+export function repeatsOneTask({ form, source }: Pick<Loop, "form" | "source">, rules: Rules): boolean {
+  if (form !== "each") return !/^\w+ < [\w.]+\.length$|^\w{1,3} < len\(\w+\)$/.test(source);
+  const [targets = ""] = source.split(/ (?:in|of) /);
+  const bound = countedTo(source);
+  if (bound)
+    return rules.says("round", targets) || !(bound.startsWith("len(") || rules.says("item", `${targets} ${bound}`));
+  return /\bcount\(/.test(source) || (rules.says("round", targets) && !/step|turn|pass/i.test(targets));
+}
+
+/** The functions that call themselves, and the first of two that call each other. A body is told by its indentation. */
+function recursiveLines(lines: string[], isShell: boolean): number[] {
+  const callPattern = isShell ? /(?:^|\$\(|&&|\|\|)\s*([\w-]+)/g : /(?<![\w$.#])(?:(?:this|self|cls)\.)?(#?[\w$]+)\(/g;
+  const functions: { name: string; line: number; indent: number; calls: Set<string> }[] = [];
+  const open: typeof functions = [];
+  lines.forEach((line, index) => {
+    const indent = line.search(/\S/);
+    if (indent < 0 || line.length > 500) return;
+    // A closing bracket ends a long signature, and text in the first column may be inside a string.
+    const isOutdented =
+      /[\w@]/.test(line.charAt(indent)) && (indent > 0 || /^(async|def|class|export|function|const|if) /.test(line));
+    while (isOutdented && (open.at(-1)?.indent ?? -1) >= indent) open.pop();
+    if (!isShell && !line.includes("(")) return;
+    const header = FUNCTION.exec(line);
+    const name =
+      header?.[2] ??
+      header?.[3] ??
+      (line.endsWith("{") || (indent <= 2 && open.length === 0) ? header?.[4] : undefined);
+    if (name && !/^(if|for|while|switch|catch)$/.test(name)) {
+      while ((open.at(-1)?.indent ?? -1) >= indent) open.pop();
+      const defined = { name, line: index + 1, indent, calls: new Set<string>() };
+      functions.push(defined);
+      open.push(defined);
+    } else if (open.length > 0) {
+      for (const [, called = ""] of line.matchAll(callPattern)) for (const caller of open) caller.calls.add(called);
+    }
+  });
+  const byName = new Map(functions.map((one) => [one.name, one]));
+  return functions
+    .filter(
+      ({ name, line, calls }) =>
+        calls.has(name) ||
+        [...calls].some((called) => (byName.get(called)?.line ?? 0) > line && byName.get(called)?.calls.has(name)),
+    )
+    .map(({ line }) => line);
+}

@@ -1,0 +1,148 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { parse } from "yaml";
+import * as z from "zod";
+import { DeeploopError } from "../base/errors.ts";
+import { packageRoot } from "../base/package.ts";
+import { parseDocument } from "../plan/document.ts";
+
+const BUILT_IN = ["frameworks.yaml", "words.yaml"].map((name) => join(packageRoot, "src/scan/rules", name));
+
+const WORDS = [
+  "model",
+  "ask",
+  "prompt",
+  "revise",
+  "redo",
+  "item",
+  "setting",
+  "accessory",
+  "measure",
+  "check",
+  "probe",
+  "make",
+  "finding",
+  "outcome",
+  "rubric",
+  "complaint",
+  "tool",
+  "person",
+  "quiet",
+  "round",
+  "limit",
+  "backoff",
+] as const;
+
+export type Word = (typeof WORDS)[number];
+
+const pattern = z
+  .string()
+  .min(1)
+  .check((context) => {
+    try {
+      new RegExp(context.value);
+    } catch (error) {
+      context.issues.push({ code: "custom", input: context.value, message: (error as Error).message });
+    }
+  });
+const patterns = z.array(pattern).default([]);
+const anyOf = (list: string[], flags = ""): RegExp => new RegExp(list.join("|") || "(?!)", flags);
+const wholeWords = pattern.transform((source) => new RegExp(`\\b(?:${source})\\b`));
+const wholeName = pattern.transform((source) => new RegExp(`^(?:${source})$`));
+
+const frameworkSchema = z.strictObject({
+  name: z.string(),
+  mentions: z
+    .array(pattern)
+    .min(1)
+    .transform((list) => anyOf(list, "i")),
+  calls: patterns.transform((list) => anyOf(list)),
+  command: pattern
+    .transform(
+      (source) => new RegExp(`^(?:\\S*/|\\$)?(?:${source})(?:_?(?:code|cmd|command|cli|bin|args|path))*(?:\\s|$)`, "i"),
+    )
+    .optional(),
+  agent: z.boolean().default(false),
+  graph: z
+    .strictObject({
+      kind: z.string().default("graph-cycle"),
+      create: wholeName,
+      node: wholeName,
+      edge: wholeName,
+      branch: wholeName,
+      jump: wholeName.optional(),
+      cap: pattern.optional(),
+    })
+    .optional(),
+  loop: z.strictObject({ call: wholeName, cap: wholeName.optional() }).optional(),
+});
+
+const rulesSchema = z.strictObject({
+  version: z.literal(1),
+  frameworks: z.array(frameworkSchema).default([]),
+  words: z.strictObject(Object.fromEntries(WORDS.map((word) => [word, patterns]))).prefault({}),
+  mentions: patterns,
+  runners: patterns,
+  verifiers: z
+    .array(z.strictObject({ command: wholeWords, name: wholeWords.optional(), signal: z.string() }))
+    .default([]),
+});
+
+export type Framework = z.output<typeof frameworkSchema>;
+
+export interface Rules {
+  frameworks: Framework[];
+  verifiers: { command: RegExp; name?: RegExp; signal: string }[];
+  runners: RegExp;
+  /** Matches the text of a file that may call a model. */
+  mentions: RegExp;
+  /** Whether a name, or any text, holds a word of that class. */
+  says(word: Word, name: string): boolean;
+}
+
+/** The built-in rules, with the user's own files taking precedence. */
+export function loadRules(ownFiles: string[] = []): Rules {
+  const documents = [...ownFiles, ...BUILT_IN].map(readRules);
+  const frameworks = documents.flatMap((document) => document.frameworks);
+  const words = new Map(
+    WORDS.map((word) => {
+      const list = anyOf(documents.flatMap((document) => document.words[word] ?? [])).source;
+      return [word, new RegExp(`${word === "make" ? "^" : "\\b"}(?:${list})${word === "accessory" ? "$" : "\\b"}`)];
+    }),
+  );
+  const mentions = [
+    ...documents.flatMap((document) => document.mentions),
+    ...frameworks.map((one) => one.mentions.source),
+  ];
+  const split = new Map<string, string>();
+  return {
+    frameworks,
+    verifiers: documents.flatMap((document) => document.verifiers),
+    runners: anyOf(documents.flatMap((document) => document.runners)),
+    mentions: anyOf(mentions, "i"),
+    says(word, name) {
+      const spaced = split.get(name) ?? wordsOf(name);
+      if (name.length < 80) split.set(name, spaced);
+      return words.get(word)?.test(spaced) ?? false;
+    },
+  };
+}
+
+/** `runUnitTests`, `run_unit_tests` and `RUN-UNIT-TESTS` are all "run unit tests". */
+export function wordsOf(name: string): string {
+  return name
+    .replace(/([a-z\d])(?=[A-Z])|([A-Z])(?=[A-Z][a-z]{2})/g, "$1$2 ")
+    .replace(/[^A-Za-z\d]+/g, " ")
+    .trim()
+    .toLowerCase();
+}
+
+function readRules(file: string): z.output<typeof rulesSchema> {
+  let document: string;
+  try {
+    document = JSON.stringify(parse(readFileSync(file, "utf8")));
+  } catch (error) {
+    throw new DeeploopError("bad_rules", `${file}: ${(error as Error).message}`);
+  }
+  return parseDocument(rulesSchema, document, file, "bad_rules");
+}

@@ -1,0 +1,44 @@
+import { statSync } from "node:fs";
+import { dirname } from "node:path";
+import { DeeploopError } from "../base/errors.ts";
+import { parseSource } from "../syntax/languages.ts";
+import { type FoundFile, readSources } from "./files.ts";
+import { findFrameworkLoops } from "./frameworks.ts";
+import { LoopFinder } from "./loops.ts";
+import { Project } from "./project.ts";
+import type { Rules } from "./rules.ts";
+import { findSyntaxError } from "./syntax-error.ts";
+import type { AgentLoop, ScanReport } from "./types.ts";
+
+/** Enough to keep the parser's threads busy while this one follows data flow. */
+const PARSES_AT_ONCE = 32;
+
+/** Finds the agent loops in the folder or file at the absolute path `target`. */
+export async function scan(target: string, rules: Rules): Promise<ScanReport> {
+  const stats = statSync(target, { throwIfNoEntry: false });
+  if (!stats) throw new DeeploopError("not_found", `${target} does not exist. Give a folder or a source file to scan.`);
+  const root = stats.isDirectory() ? target : dirname(target);
+  const { files, skipped } = readSources(target, root);
+  const project = new Project(files, rules);
+  const finder = new LoopFinder(project);
+  const loops: AgentLoop[] = [];
+
+  const scanFile = async (file: FoundFile): Promise<void> => {
+    const tree = await parseSource(file.grammar, file.text);
+    const error = await findSyntaxError(file, tree);
+    if (error) skipped.push({ path: file.path, reason: `does not parse, at line ${error}` });
+    else if (project.nearModels.has(file)) {
+      const module = project.module(file, tree);
+      loops.push(...finder.find(module), ...findFrameworkLoops(module, project));
+    }
+  };
+  const queue = files.values();
+  await Promise.all(
+    Array.from({ length: PARSES_AT_ONCE }, async () => {
+      for (const file of queue) await scanFile(file);
+    }),
+  );
+  const byPath = (a: { path: string }, b: { path: string }) => Number(a.path > b.path) - Number(a.path < b.path);
+  loops.sort((a, b) => byPath(a, b) || a.line - b.line);
+  return { version: 1, root, files: files.length, loops, skipped: skipped.sort(byPath) };
+}

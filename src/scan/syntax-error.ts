@@ -1,0 +1,33 @@
+import type { SgNode } from "@ast-grep/napi";
+import type { Grammar } from "../syntax/languages.ts";
+import type { FoundFile } from "./files.ts";
+
+/** A token that the parser had to make up, such as a closing bracket, is a node with no text. */
+const FAULT = { rule: { any: [{ kind: "ERROR" }, { regex: "^$" }] } };
+
+const LOADERS = { TypeScript: "ts", Tsx: "tsx", JavaScript: "jsx" } as const;
+
+/** The line of a file's first syntax error, if it has one. */
+export async function findSyntaxError(file: FoundFile, tree: SgNode): Promise<number | undefined> {
+  const fault = file.text.trim() && tree.find(FAULT);
+  if (!fault || (await isValid(file.grammar, file.text))) return undefined;
+  return fault.range().start.line + 1;
+}
+
+/**
+ * The grammars reject some valid code, such as `f<typeof import("x")>()` and several of bash's expansions, while the
+ * rest of the tree stays usable. So a stricter parser has the last word. Neither runs the code.
+ */
+async function isValid(grammar: Grammar, text: string): Promise<boolean> {
+  if (grammar === "python") return false;
+  if (grammar === "bash") {
+    const { execa } = await import("execa");
+    const options = { input: text, reject: false, extendEnv: false, env: { PATH: process.env.PATH } };
+    return !(await execa("bash", ["-n", "-O", "extglob"], options)).failed;
+  }
+  const { transform } = await import("esbuild");
+  return transform(text, { loader: LOADERS[grammar] }).then(
+    () => true,
+    () => false,
+  );
+}
