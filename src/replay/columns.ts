@@ -7,7 +7,7 @@ import type { Table } from "./table.ts";
 
 const STATUS_NAMES = /^(status|decision|verdict|outcome|result|action)$/;
 const FLAG_NAMES = /^(keep|kept|accepted)$/;
-const METRIC_NAMES = /^((primary )?metric( value)?|value)$/;
+const METRIC_NAMES = /^((primary )?metric( value)?|value|val bpb)$/;
 const COUNTER_NAMES = /^(|n|no|id|exp|experiment|iter|iteration|run|round|trial|attempt)( (id|no|num|number))?$/;
 /** Columns that follow the metric or the clock, and so agree with the keeps without being the metric. */
 const DERIVED_NAMES = /\b(delta|diff|change|improvement|gain|best|baseline|prev|previous|before|vs|timestamp|date)\b/;

@@ -48,7 +48,9 @@ export function readForeign(unordered: Table, hints: Hints): History {
       } as const;
     })
     .filter(({ outcome, value, status }) => outcome !== "pending" && (value !== null || status !== "" || !statuses));
-  const start = results.findIndex(({ value, outcome }) => value !== null && outcome !== "crash");
+  const start = results.findIndex(({ value, outcome }, index) => {
+    return value !== null && outcome !== "crash" && (outcome !== "discard" || index === 0);
+  });
   const baseline = results[start]?.value;
   if (baseline == null) throw new DeeploopError("bad_ledger", `no row has a value of "${metric}" to be the baseline.`);
   const later = results.slice(start + 1);

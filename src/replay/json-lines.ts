@@ -13,6 +13,15 @@ interface Series {
 }
 
 const MOST_COLUMNS = 200;
+/** What Python's json module writes for a number that is not finite. */
+const PYTHON_NUMBER = /(?<="):\s*(NaN|-?Infinity)(?=\s*[,}])/g;
+/** A blank line, a comment or a Markdown fence. */
+const FILLER = /^\s*(#|\/\/|```|$)/;
+
+export function isJson(text: string): boolean {
+  const first = text.split("\n", 50).find((line) => !FILLER.test(line));
+  return /^\s*(\{|\[\s*(\{|$))/.test(first ?? "");
+}
 
 /**
  * Reads pi-autoresearch's log: a line for each result, and a "config" line before each new baseline. Of a log that
@@ -23,8 +32,8 @@ export function readJsonLines(text: string, metric: string | undefined): Table {
   const damaged: string[] = [];
   let series: Series | undefined;
   let restarts = false;
-  for (const [index, line] of text.split(/\r\n|\r|\n/).entries()) {
-    if (/^\s*(#|$)/.test(line)) continue;
+  for (const [index, line] of linesOf(text).entries()) {
+    if (FILLER.test(line)) continue;
     const entry = parseEntry(line);
     if (!entry) damaged.push(String(index + 1));
     else if (String(entry.type).toLowerCase() === "config") {
@@ -52,9 +61,19 @@ export function readJsonLines(text: string, metric: string | undefined): Table {
   return { columns, rows, metric: chosen.metric, direction: chosen.direction, notes };
 }
 
+/** The log's lines, or the same entries gathered into one array, as `jq --slurp` does. */
+function linesOf(text: string): string[] {
+  if (!text.trimStart().startsWith("[")) return text.split(/\r\n|\r|\n/);
+  try {
+    return (JSON.parse(text) as unknown[]).map((entry) => JSON.stringify(entry));
+  } catch (error) {
+    throw new DeeploopError("bad_ledger", `not valid JSON: ${(error as Error).message}`);
+  }
+}
+
 function parseEntry(line: string): Entry | undefined {
   try {
-    const entry: unknown = JSON.parse(line);
+    const entry: unknown = JSON.parse(line.replace(PYTHON_NUMBER, ":null").replace(/,\s*$/, ""));
     if (typeof entry !== "object" || entry === null || Array.isArray(entry)) return undefined;
     return Object.fromEntries(Object.entries(entry).map(([key, value]) => [key.toLowerCase(), value]));
   } catch {

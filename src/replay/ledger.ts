@@ -3,7 +3,7 @@ import { MEBIBYTE, readText } from "../store/files.ts";
 import { parseLedger } from "../store/ledger-format.ts";
 import { readForeign } from "./foreign.ts";
 import type { Hints, History } from "./history.ts";
-import { readJsonLines } from "./json-lines.ts";
+import { isJson, readJsonLines } from "./json-lines.ts";
 import { readOwn } from "./own.ts";
 import { readTable } from "./table.ts";
 
@@ -15,7 +15,7 @@ export function readHistory(file: string, hints: Hints): History {
   const own = asOwn(text, file, hints);
   if (own) return own;
   try {
-    return readForeign(/^\s*[{[]/.test(text) ? readJsonLines(text, hints.metric) : readTable(text), hints);
+    return readForeign(isJson(text) ? readJsonLines(text, hints.metric) : readTable(text), hints);
   } catch (error) {
     throw error instanceof DeeploopError ? new DeeploopError(error.code, `${file}: ${error.message}`) : error;
   }

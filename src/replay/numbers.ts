@@ -15,7 +15,7 @@ const GROUPED = { ".": /^[-+]?[1-9]\d{0,2}(\.\d{3})+(,\d+)?$/, ",": /^[-+]?[1-9]
 /** One column has one way of writing numbers, so a cell that can be read only one way settles the others. */
 export function readNumbers(rows: TableRow[], column: number): NumberColumn {
   const cells = rows.map(({ line, cells }) => {
-    const [, digits = "", unit = ""] = WRITTEN.exec((cells[column] ?? "").replace("−", "-")) ?? [];
+    const [, digits = "", unit = ""] = WRITTEN.exec((cells[column] ?? "").normalize("NFKC").replace("−", "-")) ?? [];
     return { line, digits: digits.replace(/[\s'’_]/g, ""), unit: unit.toLowerCase() };
   });
   const showsDecimal = (mark: "." | ","): (typeof cells)[number] | undefined => {

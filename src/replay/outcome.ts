@@ -5,12 +5,9 @@ export type Outcome = "baseline" | "keep" | "discard" | "crash" | "pending";
 const SPELLINGS: [Outcome, RegExp][] = [
   ["baseline", /^(re ?)?base ?line|^(base|init|initial|reference|seed)$|^ke(ep|pt) baseline/],
   ["crash", /^(crash|error|fail|time ?out|timed out|oom|killed|abort|invalid)|^\w+ (failed|error|crash)/],
-  [
-    "discard",
-    /^(discard|revert|reject|roll(ed)? ?back|drop|skip|worse|regress|neutral|inconclusive|no op|no(t| ) ?\w)/,
-  ],
+  ["discard", /^(discard|revert|reject|roll(ed)? ?back|drop|worse|regress|neutral|inconclusive|no op|no(t| ) ?\w)/],
   ["keep", /^(keep|kept|accept|adopt|improve|promote|merged|(new )?best|win)/],
-  ["pending", /^(pending|running|planned|queued|todo|in progress)/],
+  ["pending", /^(skip|pending|running|planned|queued|todo|in progress)/],
 ];
 /** A longer cell is prose, such as a description that begins with "Keep the cache". */
 const LONGEST = 32;

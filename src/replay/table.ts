@@ -22,7 +22,9 @@ export interface TableRow {
 
 const DELIMITERS = ["\t", ";", "|", ","];
 const SAMPLE_LINES = 200;
-const COMMENT = /^\s*"?#/;
+/** Not a numbered row, "#12", nor a spreadsheet's error, "#REF!". */
+const COMMENT = /^\s*"?#(?!\d|[A-Z/0]+[!?]|N\/A)/;
+const TOTAL = /^(grand )?total$/i;
 const NUMERIC = /^[-+]?[\d.,]*\d(e[-+]?\d+)?%?$/i;
 
 /** Reads delimited text, passing over comments, titles, blank rows and repeated headers. */
@@ -30,11 +32,13 @@ export function readTable(text: string): Table {
   const lines = text.split(/\r\n|\r|\n/);
   const delimiter = delimiterOf(lines.filter((line) => !COMMENT.test(line)).slice(0, SAMPLE_LINES));
   const all = split(lines, delimiter).filter((row) => filled(row) > 0);
-  const isComment = (row: TableRow): boolean => COMMENT.test(row.cells[0] ?? "") && !/^#\d+$/.test(row.cells[0] ?? "");
+  const isComment = (row: TableRow): boolean => COMMENT.test(row.cells[0] ?? "");
   const widths = all.filter((row) => !isComment(row)).map(filled);
   const usual = widths.sort((a, b) => a - b)[widths.length >> 1] ?? 0;
   const isData = (row: TableRow): boolean =>
-    !isComment(row) && filled(row) > Math.max(1, usual / 2) && row.cells.some((cell) => NUMERIC.test(cell));
+    !isComment(row) &&
+    filled(row) > Math.max(1, usual / 2) &&
+    row.cells.some((cell) => NUMERIC.test(cell.normalize("NFKC")));
   const first = all.findIndex(isData);
   if (first === -1) {
     throw new DeeploopError("bad_ledger", "found no row of results. Expected a table with a row for each experiment.");
@@ -46,6 +50,7 @@ export function readTable(text: string): Table {
   const heading = names.map(wordsOf).join();
   const rows = all
     .slice(first)
+    .filter((row) => !TOTAL.test(row.cells[0] ?? ""))
     .filter((row) => !isComment(row) && filled(row) > 1 && !row.cells.every((cell) => /^[-:=]*$/.test(cell)))
     .filter((row) => row.cells[0] !== header?.cells[0] || row.cells.map(wordsOf).join() !== heading);
   const width = Math.max(names.length, rows[0]?.cells.length ?? 0);
