@@ -24,6 +24,7 @@ const DELIMITERS = ["\t", ";", "|", ","];
 const SAMPLE_LINES = 200;
 /** Not a numbered row, "#12", nor a spreadsheet's error, "#REF!". */
 const COMMENT = /^\s*"?#(?!\d|[A-Z/0]+[!?]|N\/A)/;
+const BLANK_OR_RULE = /^[-:=]*$/;
 const TOTAL = /^(grand )?total$/i;
 const NUMERIC = /^[-+]?[\d.,]*\d(e[-+]?\d+)?%?$/i;
 
@@ -31,14 +32,12 @@ const NUMERIC = /^[-+]?[\d.,]*\d(e[-+]?\d+)?%?$/i;
 export function readTable(text: string): Table {
   const lines = text.split(/\r\n|\r|\n/);
   const delimiter = delimiterOf(lines.filter((line) => !COMMENT.test(line)).slice(0, SAMPLE_LINES));
-  const all = split(lines, delimiter).filter((row) => filled(row) > 0);
+  const all = split(lines, delimiter).filter((row) => !row.cells.every((cell) => BLANK_OR_RULE.test(cell)));
   const isComment = (row: TableRow): boolean => COMMENT.test(row.cells[0] ?? "");
   const widths = all.filter((row) => !isComment(row)).map(filled);
   const usual = widths.sort((a, b) => a - b)[widths.length >> 1] ?? 0;
   const isData = (row: TableRow): boolean =>
-    !isComment(row) &&
-    filled(row) > Math.max(1, usual / 2) &&
-    row.cells.some((cell) => NUMERIC.test(cell.normalize("NFKC")));
+    !isComment(row) && filled(row) > Math.max(1, usual / 2) && holdsResult(row);
   const first = all.findIndex(isData);
   if (first === -1) {
     throw new DeeploopError("bad_ledger", "found no row of results. Expected a table with a row for each experiment.");
@@ -51,12 +50,18 @@ export function readTable(text: string): Table {
   const rows = all
     .slice(first)
     .filter((row) => !TOTAL.test(row.cells[0] ?? ""))
-    .filter((row) => !isComment(row) && filled(row) > 1 && !row.cells.every((cell) => /^[-:=]*$/.test(cell)))
+    .filter((row) => !isComment(row) && filled(row) > 1)
     .filter((row) => row.cells[0] !== header?.cells[0] || row.cells.map(wordsOf).join() !== heading);
   const width = Math.max(names.length, rows[0]?.cells.length ?? 0);
   const columns = Array.from({ length: width }, (_, index) => names[index] || `column ${index + 1}`);
   const preamble = all.slice(0, first).flatMap((row) => row.cells);
   return { columns, rows, direction: statedDirection(preamble.join(" ")), notes: [] };
+}
+
+/** A plain number, or one with a unit beside a status: no header has either. */
+function holdsResult({ cells }: TableRow): boolean {
+  if (cells.some((cell) => NUMERIC.test(cell))) return true;
+  return cells.some((cell) => /^[^\p{L}]?\p{N}/u.test(cell)) && cells.some(outcomeOf);
 }
 
 function filled({ cells }: TableRow): number {
