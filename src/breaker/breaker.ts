@@ -1,12 +1,12 @@
 import { findOverrun, validateBudget } from "./budget.ts";
-import { LineMemory } from "./line-memory.ts";
+import { LineMemory, type LineSnapshot } from "./line-memory.ts";
 import { normalise } from "./normalise.ts";
 import { judgeNovelty, type Mark } from "./novelty.ts";
 import { findLoop } from "./patterns.ts";
 import type { Alarm, BreakerOptions, Budget, Step, Usage } from "./types.ts";
 
 /** Steps remembered in all, and how far back one agent's own are compared. */
-const WINDOW = 96;
+const WINDOW = 64;
 const LOOKBACK = 40;
 /** New steps after which an alarm is a new loop, not the last one going on. */
 const RECOVERY = 10;
@@ -15,7 +15,7 @@ const RECOVERY = 10;
 export interface BreakerSnapshot {
   version: 1;
   marks: Mark[];
-  lines: number[][];
+  lines: LineSnapshot;
   usage: Usage;
   lastAt?: number;
   /** The last step that altered anything. */
@@ -37,7 +37,7 @@ export class Breaker {
     this.#budget = budget;
     this.allow = allow;
     const usage = { steps: 0, tokens: 0, cost: 0, seconds: 0 };
-    const { lines, ...state } = snapshot ?? { version: 1, marks: [], lines: [], usage, changed: -1, loops: [] };
+    const { lines, ...state } = snapshot ?? { version: 1, marks: [], lines: undefined, usage, changed: -1, loops: [] };
     this.#state = state;
     this.#lines = new LineMemory(lines);
   }

@@ -1,24 +1,44 @@
 const GENERATION = 2048;
+/** One bit a line out of 65,536: under 10% of unseen lines look known, and a step needs most of its lines to. */
+const BYTES = 8192;
 
-/** The lines lately seen. Two generations, the older dropped whole, keep it small at a constant cost per line. */
+export interface LineSnapshot {
+  count: number;
+  /** Both generations' bits, in base64. */
+  bits: string;
+}
+
+/** The lines lately seen, in a fixed space. There are two generations, and the older is dropped whole. */
 export class LineMemory {
-  #older: Set<number>;
-  #newer: Set<number>;
+  readonly #bits = Buffer.alloc(2 * BYTES);
+  #count: number;
 
-  constructor([older, newer]: number[][] = []) {
-    this.#older = new Set(older);
-    this.#newer = new Set(newer);
+  constructor(snapshot?: LineSnapshot) {
+    this.#bits.write(snapshot?.bits ?? "", "base64");
+    this.#count = snapshot?.count ?? 0;
   }
 
-  /** Remembers the lines, and gives the share of them that was known. */
+  /** Remembers the lines, given as hashes, and gives the share of them that was known. */
   absorb(lines: readonly number[]): number {
-    const known = lines.filter((line) => this.#newer.has(line) || this.#older.has(line));
-    for (const line of lines) this.#newer.add(line);
-    if (this.#newer.size >= GENERATION) [this.#older, this.#newer] = [this.#newer, new Set()];
+    const bits = this.#bits;
+    const has = (line: number, base: number): boolean => (Number(bits[base + byteOf(line)]) & bitOf(line)) !== 0;
+    const known = lines.filter((line) => has(line, 0) || has(line, BYTES));
+    for (const line of lines) {
+      if (has(line, 0)) continue;
+      bits[byteOf(line)] = Number(bits[byteOf(line)]) | bitOf(line);
+      this.#count++;
+    }
+    if (this.#count >= GENERATION) {
+      bits.copyWithin(BYTES, 0, BYTES).fill(0, 0, BYTES);
+      this.#count = 0;
+    }
     return known.length / (lines.length || 1);
   }
 
-  snapshot(): number[][] {
-    return [[...this.#older], [...this.#newer]];
+  snapshot(): LineSnapshot {
+    return { count: this.#count, bits: this.#bits.toString("base64") };
   }
 }
+
+const byteOf = (line: number): number => (line ^ (line >>> 16)) & (BYTES - 1);
+const bitOf = (line: number): number => 1 << (line >>> 29);

@@ -42,7 +42,7 @@ export const WORD = /[A-Za-z\d\u0080-\uffff]+/g;
 
 /** A fixed-size sample of a text's words, from which `likeness` is estimated (Broder's bottom-k sketch). */
 export function sketch(words: Iterable<string>): number[] {
-  const hashes = Int32Array.from(new Set(words), (word) => Math.imul(hash(word), 0x9e3779b1) >>> 8);
+  const hashes = Int32Array.from(new Set(words), (word) => Math.imul(hash(word), 0x9e3779b1) >>> 16);
   return [...hashes.sort().subarray(0, SKETCH_SIZE)];
 }
 
