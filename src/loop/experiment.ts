@@ -130,6 +130,7 @@ async function tryCandidate(engine: Engine, attempt: Attempt): Promise<Tried | u
         status === "keep" ? { anchor: commit, metric: estimate.ifKept } : { metric: estimate.ifDiscarded };
       writeCalibration(run, learned);
     }
+    if (!lane.main) lane.remember({ recording: { commit, tree: snapshot.tree } });
     const entry = { commit, anchor, hypothesis, patch, finding, evidence };
     const { row, saved } = await record(engine, entry, { lane, tree: snapshot.tree });
     const tried_before = similar && { experiment: similar.experiment, status: similar.status };

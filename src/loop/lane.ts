@@ -18,6 +18,10 @@ interface LaneNote {
   /** Ignored paths that have been seen, so that a new one is named once. */
   ignored: string[];
   setup: string | null;
+  /** The hypothesis of an agent's finished change, until the lane is reset. */
+  proposed?: string;
+  /** The candidate whose row is being written, and the snapshot that it came from. */
+  recording?: { commit: string; tree: string };
 }
 
 export interface Snapshot {
@@ -139,7 +143,7 @@ export class Lane {
     const [tree] = await Promise.all([this.treeOf(commit), reading]);
     await this.publish(commit);
     await fillSubmodules(this.path, this.run.root);
-    this.remember({ base: commit, tree });
+    this.remember({ base: commit, tree, proposed: undefined, recording: undefined });
   }
 
   /** Shows the model's own git commands a clean checkout of `commit`. */
@@ -153,4 +157,10 @@ export class Lane {
     const attached = readFileSync(join(this.worktree.admin, "HEAD"), "utf8") === `ref: ${branch}\n`;
     if (!attached) await gitIn(this.worktree, ["symbolic-ref", "HEAD", branch]);
   }
+}
+
+/** The run's own worktree, and every other lane that it has had. */
+export function lanesOf(run: Run): Lane[] {
+  const folder = join(run.dir, "lanes");
+  return [undefined, ...(existsSync(folder) ? readdirSync(folder) : [])].map((name) => new Lane(run, name));
 }

@@ -1,0 +1,47 @@
+import { type Drive, drive } from "../../../agents/drive.ts";
+import { takeOver } from "../../../agents/take-over.ts";
+import { pauseRun } from "../../../loop/control.ts";
+import { removeRun } from "../../../loop/remove.ts";
+import { resumeRun } from "../../../loop/resume.ts";
+import { rememberSearchPath } from "../../../loop/search-path.ts";
+import { statusOf } from "../../../loop/status.ts";
+import { renderSummary } from "../../../loop/summary.ts";
+import type { Run } from "../../../store/run.ts";
+import { readStanding } from "../../../store/standing.ts";
+import type { Output } from "../../command.ts";
+import { interruptibly } from "./interruption.ts";
+import { openView } from "./view.ts";
+
+export interface Conduct extends Pick<Drive, "lanes" | "bench"> {
+  /** The run was made for this. If it gets no baseline, it is removed. */
+  fresh: boolean;
+  /** Called once the run is ours. */
+  agent(): Drive["agent"];
+}
+
+/** Takes a run, drives it in view of the user until it ends or is paused, and says where it stands. */
+export async function conduct(run: Run, { fresh, agent, ...options }: Conduct): Promise<Output> {
+  const view = await openView(run);
+  const { id, lock } = await takeOver(run, () => view.say("Waiting for the measurement under way"));
+  try {
+    const apart = readStanding(run).state.session_id !== null;
+    if (!fresh) resumeRun(run, { session: null });
+    rememberSearchPath(run);
+    await interruptibly((signal) => {
+      signal.addEventListener("abort", () => pauseRun(run, "user", "It was interrupted."));
+      return drive(run, id, { ...options, agent: agent(), apart, audience: view, signal });
+    });
+  } catch (error) {
+    if (fresh && !readStanding(run).digest) await removeRun(run);
+    throw error;
+  } finally {
+    view.close();
+    lock.release();
+  }
+
+  const status = statusOf(run);
+  if (status.state !== "paused") return { json: status, text: `\n${renderSummary(run)}` };
+  const text = `"${run.tag}" is paused. ${status.reason}\nTo carry on, give \`deeploop run --tag ${run.tag}\` an agent as before.`;
+  if (status.code === "user") return { json: status, text };
+  return { json: { ...status, error: { code: status.code, message: status.reason } }, text, exitCode: 1 };
+}
