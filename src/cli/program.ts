@@ -2,6 +2,7 @@ import { Command } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import type { Bind, Handler, Invocation } from "./command.ts";
 import { registerBreaker } from "./commands/breaker/register.ts";
+import { registerCheckpoint } from "./commands/checkpoint/register.ts";
 import { registerConvergence } from "./commands/convergence/register.ts";
 import { registerDashboard } from "./commands/dashboard/register.ts";
 import { registerDoctor } from "./commands/doctor/register.ts";
@@ -17,6 +18,7 @@ export interface Parsed extends Pick<Invocation, "args" | "options"> {
 
 const GROUPS = [
   registerLoop,
+  registerCheckpoint,
   registerHeadless,
   registerDashboard,
   registerConvergence,

@@ -53,6 +53,7 @@ export const userMode = z.strictObject({
   ...common,
   ...exhibit,
   question: text.default("Which is better?"),
+  wait: duration.default(600),
 });
 
 export type CommandSpec = z.output<typeof commandMode>;
@@ -61,6 +62,7 @@ export type JudgeSpec = z.output<typeof judgeMode>;
 export type DiffSpec = z.output<typeof diffMode>;
 export type UserSpec = z.output<typeof userMode>;
 export type ModeSpec = CommandSpec | TestsSpec | JudgeSpec | DiffSpec | UserSpec;
+export type VotedSpec = JudgeSpec | UserSpec | (DiffSpec & { rubric: string });
 
 /** A fault that only shows between keys: the key to blame, and the message. */
 export type Conflict = [key: string, message: string];

@@ -12,6 +12,7 @@ import {
   modeConflict,
   testsMode,
   userMode,
+  type VotedSpec,
 } from "./modes.ts";
 
 const direction = choice(["lower", "higher"]);
@@ -112,7 +113,7 @@ export function needsValue(spec: EvalSpec): boolean {
 }
 
 /** Whether a judge or the user compares two commits, so that neither has a value of its own. */
-export function isVoted(spec: ModeSpec): boolean {
+export function isVoted<Spec extends ModeSpec>(spec: Spec): spec is Spec & VotedSpec {
   return spec.mode === "judge" || spec.mode === "user" || (spec.mode === "diff" && spec.rubric !== undefined);
 }
 

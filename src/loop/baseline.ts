@@ -1,5 +1,6 @@
 import { DeeploopError } from "../base/errors.ts";
-import { formatDuration, formatPercent } from "../base/format.ts";
+import { formatDuration, formatPercent, formatValue } from "../base/format.ts";
+import { isVoted, type Metric } from "../evals/schema.ts";
 import { readStanding } from "../store/standing.ts";
 import type { Knowledge } from "../verdict/types.ts";
 import type { AuditFinding } from "./audit.ts";
@@ -10,6 +11,9 @@ import { Evidence, lastLines } from "./evidence.ts";
 import { calibrateMetric } from "./metric.ts";
 import { Breakdown } from "./pair.ts";
 import { record } from "./record.ts";
+
+const ABOUT_VOTES =
+  "Votes decide: the value counts the changes that won theirs, and a percentage is the margin of a vote.";
 
 /** Takes a baseline if the run has none for its plan's method: at the start, and after such an amendment. */
 export async function ensureBaseline(engine: Engine): Promise<AuditFinding[]> {
@@ -23,7 +27,6 @@ export async function ensureBaseline(engine: Engine): Promise<AuditFinding[]> {
   const { audit } = await import("./audit.ts");
   const { knowledge, findings } = await withPair(engine, { anchor, candidate: anchor, base, evidence }, (pair) =>
     orFail("baseline", "There is no baseline", async () => {
-      await pair.observe("metric", { sides: ["anchor"], swapped: false, seed: 1 });
       const findings = await audit(pair);
       if (plan.holdout) await pair.observe("holdout", { sides: ["anchor"], swapped: false, seed: 1 });
       return { findings, knowledge: await calibrateMetric(pair) };
@@ -32,7 +35,11 @@ export async function ensureBaseline(engine: Engine): Promise<AuditFinding[]> {
   const { value } = knowledge;
   const measurements = evidence.details.samples.length;
   const estimate = { anchorValue: value, value, change: 0, low: null, high: null, measurements };
-  const reason = [describeNoise(knowledge), ...findings.map(({ message }) => message)].join(" ");
+  findings.push(...targetAlreadyMet(plan.metric, value));
+  const reason = [
+    isVoted(plan.metric) ? ABOUT_VOTES : describeNoise(knowledge),
+    ...findings.map(({ message }) => message),
+  ].join(" ");
   const finding = { status: "baseline", code: digest ? "amended" : "baseline", reason, estimate } as const;
   const guards = readCalibration(run)?.guards ?? {};
   writeCalibration(run, { method: loaded.method, anchor, base, metric: knowledge, guards, profile: undefined });
@@ -67,6 +74,12 @@ export async function orFail<T>(code: string, consequence: string, work: () => P
     const output = error.step === "holdout" ? error.failure.output.replace(/\d/g, "#") : error.failure.output;
     throw new DeeploopError(code, `${consequence}. ${error.message}.\n${lastLines(output)}`.trim());
   }
+}
+
+function targetAlreadyMet({ target, direction }: Metric, value: number): AuditFinding[] {
+  if (target === undefined || (direction === "lower" ? value > target : value < target)) return [];
+  const message = `The baseline already meets the target of ${formatValue(target)}. Check the target, its unit and the direction.`;
+  return [{ code: "target_met", message }];
 }
 
 function describeNoise({ deterministic, seconds, smallestGain }: Knowledge): string {

@@ -13,6 +13,8 @@ export interface Order {
   base: string;
   /** Whether load could disturb the run's figures, so that it needs the machine to itself. */
   timed: boolean;
+  /** Seconds after which each run is ended, if that is sooner than the step's own timeout. */
+  timeout?: number;
 }
 
 /** A pair of checkouts on one machine. */

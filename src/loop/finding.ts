@@ -23,6 +23,7 @@ export function environmentFault(breakdown: Breakdown, how = "on the anchor too"
 /** Whose fault a failed command is. A failure that the anchor shows too is the environment's. */
 export async function blame(pair: Pair, breakdown: Breakdown): Promise<Finding> {
   const { step, side, request, failure } = breakdown;
+  if (failure.code === "judge") return { status: "crash", code: "environment", reason: `${breakdown.message}.` };
   if (side === "anchor") return environmentFault(breakdown, "on the anchor");
   // In the other checkout the anchor is already built, which would show nothing.
   const swapped = step === "build" ? !request.swapped : request.swapped;
@@ -34,7 +35,8 @@ export async function blame(pair: Pair, breakdown: Breakdown): Promise<Finding> 
     status: guard ? "rejected" : "crash",
     code,
     reason: `${breakdown.message}.`,
-    output: lastLines(failure.output),
+    // The held-out figures stay unseen until the finish.
+    output: step === "holdout" ? undefined : lastLines(failure.output),
   };
 }
 

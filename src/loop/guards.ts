@@ -1,5 +1,5 @@
 import { formatChange, formatPercent, formatValue } from "../base/format.ts";
-import { type Guard, needsValue } from "../evals/schema.ts";
+import { type Guard, isVoted, needsValue } from "../evals/schema.ts";
 import { checkBound } from "../verdict/bound.ts";
 import { calibrate } from "../verdict/calibrate.ts";
 import { noWorse } from "../verdict/no-worse.ts";
@@ -24,6 +24,7 @@ export async function checkCandidate(pair: Pair): Promise<Finding | undefined> {
     if (built instanceof Breakdown) return blame(pair, built);
   }
   for (const [step, guard] of pair.engine.plan.guards.entries()) {
+    if (isVoted(guard)) continue;
     pair.engine.progress(`Running the guard "${guard.name}"`);
     const result = await orBlame(pair, () =>
       needsValue(guard) ? checkValue(pair, step, guard) : checkPass(pair, step),
@@ -31,6 +32,20 @@ export async function checkCandidate(pair: Pair): Promise<Finding | undefined> {
     const { value, finding } = "status" in result ? { value: null, finding: result } : result;
     pair.evidence.details.guards.push({ name: guard.name, passed: !finding, value, reason: finding?.reason ?? "" });
     if (finding) return finding;
+  }
+  return undefined;
+}
+
+/** Votes cost tokens or the user's attention, so these guards see only a candidate that would otherwise be kept. */
+export async function checkVotedGuards(pair: Pair): Promise<Finding | undefined> {
+  for (const [step, guard] of pair.engine.plan.guards.entries()) {
+    if (!isVoted(guard)) continue;
+    const { putToVote } = await import("./votes/poll.ts");
+    const verdict = await putToVote(pair, step, guard, "no-worse");
+    const passed = verdict.outcome === "yes";
+    const reason = passed ? "" : `${pair.nameOf(step)} did not pass: ${verdict.reason}.`;
+    pair.evidence.details.guards.push({ name: guard.name, passed, value: verdict.change, reason });
+    if (!passed) return { status: verdict.outcome === "no" ? "rejected" : "inconclusive", code: "guard", reason };
   }
   return undefined;
 }
@@ -62,7 +77,7 @@ async function checkPass(pair: Pair, step: number): Promise<GuardCheck> {
   return { value: null, finding };
 }
 
-async function checkValue(pair: Pair, step: number, guard: Guard): Promise<GuardCheck> {
+export async function checkValue(pair: Pair, step: number, guard: Guard): Promise<GuardCheck> {
   const knowledge = await knowledgeOf(pair, step, guard);
   const failed = (outcome: "no" | "inconclusive", value: number, bound: string): GuardCheck => {
     const how = outcome === "no" ? "" : ", and noise hid whether it holds";

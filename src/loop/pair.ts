@@ -32,7 +32,14 @@ export interface PairOptions {
   base: string;
   timed: boolean;
   evidence?: Evidence;
+  /** Seconds after which a command is ended, if that is sooner than its own timeout. */
+  timeout?: number;
+  /** The last observation of each step on each commit. */
+  seen?: Map<string, Observed>;
 }
+
+/** Broken code may loop for ever, so it gets a few times what the sound code took. */
+const PATIENCE = { times: 5, seconds: 10 };
 
 /** Two commits on a station, and the evidence gathered about them. */
 export class Pair {
@@ -44,8 +51,13 @@ export class Pair {
   readonly evidence: Evidence;
   /** The anchor's checkout until the two are swapped: wherever saves a build. */
   private readonly home: number;
+  private readonly timeout: number | undefined;
+  private readonly seen: Map<string, Observed>;
 
-  constructor(engine: Engine, station: Station, { anchor, candidate, base, timed, evidence }: PairOptions) {
+  constructor(engine: Engine, station: Station, options: PairOptions) {
+    const { anchor, candidate, base, timed, evidence } = options;
+    this.timeout = options.timeout;
+    this.seen = options.seen ?? new Map();
     this.engine = engine;
     this.station = station;
     this.commits = { anchor, candidate };
@@ -57,8 +69,21 @@ export class Pair {
 
   /** The same station and evidence, with another commit on either side. */
   with(commits: Partial<Record<Side, string>>): Pair {
-    const { base, timed, evidence } = this;
-    return new Pair(this.engine, this.station, { ...this.commits, ...commits, base, timed, evidence });
+    const { base, timed, evidence, seen } = this;
+    return new Pair(this.engine, this.station, { ...this.commits, ...commits, base, timed, evidence, seen });
+  }
+
+  /** As `with`, for a side check that leaves no evidence. For code broken on purpose, give the `usual` seconds. */
+  aside(commits: Partial<Record<Side, string>>, usual?: number): Pair {
+    const { base, timed } = this;
+    const timeout = usual === undefined ? undefined : usual * PATIENCE.times + PATIENCE.seconds;
+    return new Pair(this.engine, this.station, { ...this.commits, ...commits, base, timed, timeout });
+  }
+
+  /** The last observation of a step on one side, or a new one. Throws a `Breakdown` if the command fails. */
+  async latest(step: Step, side: Side, seed = freshSeed()): Promise<Observed> {
+    const known = this.seen.get(`${step} ${this.commits[side]}`);
+    return known ?? ((await this.observe(step, { sides: [side], swapped: false, seed }))[0] as Observed);
   }
 
   settings(direction: Direction): Settings {
@@ -69,16 +94,20 @@ export class Pair {
   /** One observation for each side asked for. Throws a `Breakdown` if a command fails. */
   async observe(step: Step, request: Request): Promise<Observed[]> {
     const { sides, seed } = request;
+    const { base, timed, timeout } = this;
     const runs = sides.map((side) => ({ commit: this.commits[side], slot: this.slotOf(side, request) }));
-    const observations = await this.station.measure({ step, runs, seed, base: this.base, timed: this.timed });
+    const observations = await this.station.measure({ step, runs, seed, base, timed, timeout });
     for (const [index, side] of sides.entries()) {
       const observation = observations[index];
       if (!observation) continue;
       const failed = !observation.ok && observation;
       const what = failed && (failed.code === "setup" || failed.code === "build") ? "build" : step;
       const name = failed && failed.code === "setup" ? "Set-up" : this.nameOf(what);
-      this.evidence.write(`${name}, ${side}${failed ? `: ${failed.reason}` : ""}`, observation.output);
+      // The model can read the log, and the held-out figures stay unseen until the finish.
+      if (step !== "holdout")
+        this.evidence.write(`${name}, ${side}${failed ? `: ${failed.reason}` : ""}`, observation.output);
       if (failed) throw new Breakdown(name, what, side, request, failed);
+      this.seen.set(`${step} ${this.commits[side]}`, observation as Observed);
     }
     return observations as Observed[];
   }
