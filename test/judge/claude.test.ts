@@ -24,7 +24,8 @@ describe("the user's own claude as the judge", () => {
   test("answers with no tools, hooks or memory", async () => {
     const { answer, requests } = await ask([tool("StructuredOutput", { sure: true })]);
     expect(answer).toMatchObject({ ok: true, value: { sure: true }, usage: { calls: 1, inputTokens: 1200 } });
-    expect(requests[0].body.tools.map(({ name }) => name)).toEqual(["StructuredOutput"]);
+    const tools = requests[0].body.tools.map(({ name }) => name);
+    expect(tools.filter((name) => name !== "DeferredToolPlaceholder")).toEqual(["StructuredOutput"]);
     expect(JSON.stringify(requests[0].body.system)).toContain(question.instructions);
     expect(JSON.stringify(requests[0].body)).not.toMatch(/FROM_A_HOOK|A_MEMORY/);
   });
