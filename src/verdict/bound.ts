@@ -1,7 +1,7 @@
 import { improvement } from "./change.ts";
 import { SIDE_RISK } from "./claim.ts";
 import { isSlow } from "./knowledge.ts";
-import { Meter } from "./meter.ts";
+import { alternating, Meter } from "./meter.ts";
 import { noiseOf, pool } from "./noise.ts";
 import { mean, median } from "./statistics.ts";
 import { studentCritical } from "./student.ts";
@@ -32,7 +32,7 @@ function* bySign(meter: Meter, lead: (value: number) => number): Procedure<Answe
   const [met, missed] = [new Wager(), new Wager()];
   const balance = { straight: 0, swapped: 0 };
   const answer = (outcome: Answer["outcome"]) => ({ outcome, value: median(meter.values.candidate) });
-  while (meter.measurements < MOST_MEASUREMENTS.noisy && meter.affords(1)) {
+  while (meter.measurements < MOST_MEASUREMENTS.noisy && meter.remaining >= 1) {
     const swapped = Math.floor(Math.log2(meter.measurements + 4)) % 2 === 1;
     const sign = lead(yield* meter.single("candidate", swapped)) >= 0 ? 1 : -1;
     met.settle(sign);
@@ -48,13 +48,13 @@ function* bySign(meter: Meter, lead: (value: number) => number): Procedure<Answe
 function* byMean(meter: Meter, knowledge: Knowledge, lead: (value: number) => number): Procedure<Answer> {
   const values = meter.values.candidate;
   do {
-    yield* meter.single("candidate", values.length % 2 === 1);
+    yield* meter.single("candidate", alternating(values.length));
     const value = mean(values);
     const { deviation, freedom } = pool(knowledge.noise, noiseOf(values));
     const error = deviation / Math.sqrt(values.length);
     const reach = error * studentCritical(SIDE_RISK / 3, freedom);
     if (values.length >= 2 && lead(value) >= reach) return { outcome: "yes", value };
     if (lead(value) < -error) return { outcome: "no", value };
-  } while (values.length < MOST_MEASUREMENTS.slow && meter.affords(1));
+  } while (values.length < MOST_MEASUREMENTS.slow && meter.remaining >= 1);
   return { outcome: lead(mean(values)) >= 0 ? "inconclusive" : "no", value: mean(values) };
 }

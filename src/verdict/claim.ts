@@ -1,5 +1,6 @@
 import type { Change } from "./change.ts";
-import type { Direction, Verdict } from "./types.ts";
+import type { Pair } from "./meter.ts";
+import type { Direction } from "./types.ts";
 
 /** What a comparison sets out to show: that the candidate's relative gain is beyond `hurdle`. */
 export interface Claim {
@@ -18,8 +19,19 @@ export interface Finding extends Change {
   ending: Ending;
 }
 
-/** This many ties from the start, with nothing else, end a comparison. */
-export const TIES_TO_END = 5;
+/** Ties from the start, with nothing else, end a comparison once there are `count` of them. */
+export function onlyTies(pairs: readonly Pair[], count = 5): boolean {
+  return pairs.length >= count && pairs.every((pair) => pair.anchor === pair.candidate);
+}
+
+/**
+ * The ending of a comparison that stops unproved, given the candidate's lead over the hurdle. A lead that noise
+ * would often give is no reason to try the idea again, unless time ran out first or no gain was being claimed.
+ */
+export function unproved(claim: Claim, why: "faint" | "out-of-time", lead: number, error: number): Ending {
+  const notable = why === "faint" && claim.goal === "better" ? 1.5 * error : 0;
+  return lead > notable ? why : "refuted";
+}
 
 const RISK_PER_COMPARISON = 0.01;
 const COMPARISONS_AT_FULL_RISK = 50;
@@ -30,24 +42,4 @@ export const SIDE_RISK = 0.025;
 /** The risk of a false keep that the next comparison may take. Over a run of any length these sum to less than 1. */
 export function keepRisk(comparisons: number): number {
   return RISK_PER_COMPARISON * Math.min(1, (COMPARISONS_AT_FULL_RISK / (comparisons + 1)) ** 2);
-}
-
-export function conclude(claim: Pick<Claim, "goal" | "hurdle">, ending: Ending): Pick<Verdict, "outcome" | "reason"> {
-  const better = claim.goal === "better";
-  const seemed = better ? "looked better" : "looked no worse";
-  switch (ending) {
-    case "shown":
-      return { outcome: "yes", reason: better ? "shown to be better" : "shown to be no worse" };
-    case "tied":
-      return { outcome: better ? "no" : "yes", reason: "the same result on both sides" };
-    case "refuted":
-      if (!better) return { outcome: "no", reason: "worse by more than is allowed" };
-      return { outcome: "no", reason: claim.hurdle > 0 ? "short of the minimum gain" : "no better" };
-    case "one-folder":
-      return { outcome: "no", reason: `${seemed} in one checkout only` };
-    case "faint":
-      return { outcome: "inconclusive", reason: `${seemed}, but by too little to tell from noise` };
-    case "out-of-time":
-      return { outcome: "inconclusive", reason: `${seemed}, but the time budget ran out before noise was ruled out` };
-  }
 }

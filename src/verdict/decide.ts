@@ -1,4 +1,6 @@
-import { type Claim, conclude, type Finding } from "./claim.ts";
+import { plural } from "../base/format.ts";
+import type { Claim, Finding } from "./claim.ts";
+import { conclude } from "./conclusion.ts";
 import { isSlow, learn, promote } from "./knowledge.ts";
 import type { Meter } from "./meter.ts";
 import { noiseOfPairs, pool } from "./noise.ts";
@@ -7,7 +9,7 @@ import { slowRule } from "./slow.ts";
 import type { Knowledge, Procedure, Settings, Verdict } from "./types.ts";
 
 /** A finding, and what was learned on the way to it of the eval and of the commit on the anchor's side. */
-export interface Decision {
+interface Decision {
   finding: Finding;
   learned: Partial<Knowledge>;
 }
@@ -24,7 +26,7 @@ export function* decideUnderNoise(
     const { noise, remembered, ...finding } = yield* slowRule(meter, knowledge, claim, reuse);
     return { finding, learned: { deterministic: false, noise, remembered } };
   }
-  const finding = yield* pairedRule(meter, knowledge, claim);
+  const finding = yield* pairedRule(meter, claim);
   const noise = pool(knowledge.noise, noiseOfPairs(meter.pairs));
   return { finding, learned: { deterministic: false, noise, remembered: { mean: finding.anchorValue, count: 0 } } };
 }
@@ -34,7 +36,7 @@ export function toVerdict(meter: Meter, settings: Settings, claim: Claim, findin
   const ifDiscarded = learn(settings, known);
   return {
     ...change,
-    ...conclude(claim, ending),
+    ...conclude(claim, ending, plural(meter.measurements, "measurement")),
     measurements: meter.measurements,
     ifDiscarded,
     ifKept: promote(

@@ -23,7 +23,7 @@ export function* estimate(settings: Settings, knowledge: Knowledge): Procedure<E
   const most = isSlow(settings, meter.seconds) ? PAIRS_PER_PLACEMENT.slow : PAIRS_PER_PLACEMENT.noisy;
   const wanted = Math.max(1, Math.min(most, Math.floor(affordable(settings, meter.seconds) / 4)));
   for (const swapped of [false, true]) {
-    while (meter.pairs.filter((pair) => pair.swapped === swapped).length < wanted) yield* meter.pair(swapped);
+    while (meter.placed(swapped).length < wanted) yield* meter.pair(swapped);
   }
   return { ...changeOfPairs(settings.direction, meter.pairs), measurements: meter.measurements };
 }

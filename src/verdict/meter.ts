@@ -2,7 +2,7 @@ import { seededRandom } from "./random.ts";
 import type { Procedure, Settings, Side } from "./types.ts";
 
 /** With no budget in the plan, a procedure has ten minutes, or this many measurements if they take longer. */
-const DEFAULT_BUDGET = { seconds: 600, measurements: 20 };
+const DEFAULT_BUDGET = { seconds: 600, measurements: 24 };
 
 /** Each purpose draws its own seeds, so that a confirmation never repeats the seeds that chose the winner. */
 const PURPOSES = ["calibrate", "compare", "no-worse", "estimate", "bound", "votes"] as const;
@@ -15,6 +15,11 @@ export interface Pair extends Record<Side, number> {
 export function affordable(settings: Settings, seconds: number): number {
   if (settings.budget !== undefined) return seconds > 0 ? Math.floor(settings.budget / seconds) : Infinity;
   return Math.max(Math.floor(DEFAULT_BUDGET.seconds / seconds), DEFAULT_BUDGET.measurements);
+}
+
+/** Placements in the order ABBA, which keeps them balanced with half the trades of strict alternation. */
+export function alternating(index: number): boolean {
+  return index % 4 === 1 || index % 4 === 2;
 }
 
 /** Asks for one procedure's measurements, and keeps their values and their cost. */
@@ -36,7 +41,7 @@ export class Meter {
 
   /** The mean cost of a measurement so far. */
   get seconds(): number {
-    return (this.spent.anchor + this.spent.candidate) / this.measurements;
+    return (this.spent.anchor + this.spent.candidate) / (this.measurements || 1);
   }
 
   /** The mean cost of measuring one side, if it has been measured. */
@@ -44,9 +49,13 @@ export class Meter {
     return this.values[side].length > 0 ? this.spent[side] / this.values[side].length : undefined;
   }
 
-  /** Whether `more` measurements fit in the budget. The first always do. */
-  affords(more: number): boolean {
-    return this.measurements === 0 || this.measurements + more <= affordable(this.settings, this.seconds);
+  /** How many more measurements fit in the budget, at the cost of those so far. */
+  get remaining(): number {
+    return affordable(this.settings, this.seconds) - this.measurements;
+  }
+
+  placed(swapped: boolean): Pair[] {
+    return this.pairs.filter((pair) => pair.swapped === swapped);
   }
 
   /** Both sides on one fresh seed. A coin picks the order, which is what makes the paired test exact. */

@@ -1,97 +1,79 @@
 import { balancedCentre, changeOfPairs, clearance, relative } from "./change.ts";
-import { type Claim, type Ending, type Finding, TIES_TO_END } from "./claim.ts";
+import { type Claim, type Ending, type Finding, onlyTies, unproved } from "./claim.ts";
+import { Forecast } from "./forecast.ts";
 import type { Meter, Pair } from "./meter.ts";
-import { median, trimmedMean } from "./statistics.ts";
-import type { Knowledge, Procedure } from "./types.ts";
-import { Wager } from "./wager.ts";
+import { trimmedMean } from "./statistics.ts";
+import type { Procedure } from "./types.ts";
 
-export const MOST_PAIRS = 150;
-export const T = { k: 1.3, c: 0.02, p: 0.5, w: 1.5, swap: 0.2, z: 2, prior: 3, ratio: 2, min: 3 };
+const FEWEST_PAIRS = 3;
+const MOST_PAIRS = 250;
+
+/** Measuring goes on while the relative gain to be expected from it is at least this. */
+const WORTHWHILE = 0.00066;
+
+/** Gains are valued as if the noise were within this range, so that a quiet eval still looks for small ones. */
+const VALUED_NOISE = { least: 0.01, most: 0.5 };
+
+/** What a claim of no loss is worth does not depend on its lead. It is valued like a gain under this much noise. */
+const NO_LOSS_NOISE = 0.2;
+
+/** The commits first trade checkouts once the stake has grown this many times. Most candidates never get so far. */
+const WEALTH_TO_SWAP = 5;
+
+type Lead = (pair: Pair) => number;
 
 /**
  * The rule for a noisy eval. Each pair is a bet that the candidate clears the hurdle. If both sides are alike, the
- * coin that ordered the pair makes its difference as likely negative as positive, whatever the drift or the bursts,
- * so any payoff that is odd in the difference is fair (Efron 1969; Ramdas, Ruf, Larsson and Koolen 2020).
+ * coin that ordered the pair makes its lead as likely negative as positive, whatever the drift or the bursts, so each
+ * bet is fair. By Ville's inequality the stake then ever grows to 1 / risk with probability at most `risk`.
  */
-export function* pairedRule(meter: Meter, knowledge: Knowledge, claim: Claim): Procedure<Finding> {
-  const lead = (pair: Pair) => clearance(claim.direction, pair.anchor, pair.candidate, claim.hurdle);
-  const wager = new Wager();
-  const leads: number[] = [];
-  const { pairs } = meter;
-  let swapped = false;
-  let ending: Ending | undefined;
+export function* pairedRule(meter: Meter, claim: Claim): Procedure<Finding> {
+  const lead: Lead = (pair) => clearance(claim.direction, pair.anchor, pair.candidate, claim.hurdle);
+  const forecast = new Forecast();
+  // Pairs that were measured before this rule took over count too.
+  let wealth = meter.pairs.reduce((soFar, pair) => soFar * forecast.observe(lead(pair)), 1);
+  let swapped = meter.pairs.at(-1)?.swapped ?? false;
+  let ending = meter.pairs.length > 0 ? judge(meter, claim, lead, forecast, wealth) : undefined;
   while (!ending) {
-    // Pairs that were measured before this rule took over count too.
-    const pair = pairs[leads.length] ?? (yield* meter.pair(swapped));
-    leads.push(lead(pair));
-    wager.settle(payoff(leads));
-    if (leads.length < pairs.length) continue;
-
-    const here = pairs.filter((other) => other.swapped === swapped).length;
-    const there = pairs.length - here;
-    const { centre, error } = standing(leads, knowledge);
-    const deviation = error * Math.sqrt(leads.length);
-    const size = Math.abs(median(meter.values.anchor));
-    const sought = claim.goal === "better" ? size * faintest(relative(deviation, size)) : 0.25 * deviation;
-    const proved = wager.proves(claim.risk);
-    const placed = proved ? placements(pairs, lead) : undefined;
-    const looked = (ending: Ending): Ending =>
-      centre > (ending === "faint" ? 1.5 : 0.5) * error || (claim.goal !== "better" && centre > 0) ? ending : "refuted";
-
-    if (pairs.length >= TIES_TO_END && pairs.every((one) => one.anchor === one.candidate)) ending = "tied";
-    else if (placed === "both") ending = "shown";
-    else if (there >= 3 && here >= 3 && opposed(pairs, lead)) ending = "one-folder";
-    else if (
-      pairs.length >= 2 &&
-      centre + (claim.goal === "better" ? T.k : 2.5) * error * (1 + T.min / pairs.length ** 2) < sought
-    )
-      ending = looked("faint");
-    else if (pairs.length >= MOST_PAIRS) ending = looked("faint");
-    else if (!meter.affords(2)) ending = looked("out-of-time");
-    else if (
-      there === 0
-        ? here >= 4 && (wager.proves(T.swap) || here >= MOST_PAIRS / 3 || !meter.affords(2 * here + 2))
-        : here >= T.ratio * there + 2
-    )
-      swapped = !swapped;
+    wealth *= forecast.observe(lead(yield* meter.pair(swapped)));
+    ending = judge(meter, claim, lead, forecast, wealth);
+    if (isTimeToSwap(meter, swapped, wealth)) swapped = !swapped;
   }
-  return { ending, ...changeOfPairs(claim.direction, pairs) };
+  return { ending, ...changeOfPairs(claim.direction, meter.pairs) };
 }
 
-/** The latest lead as a bet's outcome. A typical lead pays in full, and a burst pays less. */
-function payoff(leads: readonly number[]): number {
-  const lead = leads.at(-1) ?? 0;
-  if (lead === 0) return 0;
-  const size = lead / median(leads.map(Math.abs).filter((other) => other > 0));
-  const magnitude = Math.abs(size);
-  return Math.sign(size) * Math.min(1, magnitude * 1.2, (T.w * 2) / magnitude);
-}
-
-/** The typical lead and its error. What the run has learned of the noise steadies the error of the first few. */
-function standing(leads: readonly number[], knowledge: Knowledge): { centre: number; error: number } {
-  const { centre, error, freedom } = trimmedMean(leads);
-  const prior = Math.min(knowledge.noise.freedom, T.prior);
-  const expected = knowledge.noise.deviation * Math.sqrt(2 / leads.length);
-  const weight = prior / (prior + freedom || 1);
-  return { centre, error: Math.hypot(error * Math.sqrt(1 - weight), expected * Math.sqrt(weight)) };
-}
-
-/** The faintest relative gain worth chasing, given the relative deviation of a pair. */
-export function faintest(deviation: number): number {
-  return Math.max(0.25 * deviation, Math.min(deviation, T.c * (deviation / 0.05) ** T.p));
-}
-
-function centres(pairs: readonly Pair[], lead: (pair: Pair) => number) {
-  return [false, true].map((swapped) => trimmedMean(pairs.filter((pair) => pair.swapped === swapped).map(lead)));
-}
-
-function placements(pairs: readonly Pair[], lead: (pair: Pair) => number): "both" | undefined {
+function judge(meter: Meter, claim: Claim, lead: Lead, forecast: Forecast, wealth: number): Ending | undefined {
+  const { pairs } = meter;
+  if (onlyTies(pairs)) return "tied";
+  const placements = [meter.placed(false), meter.placed(true)];
+  if (placements.every((placed) => placed.length >= FEWEST_PAIRS)) {
+    const centres = placements.map((placed) => trimmedMean(placed.map(lead)));
+    if (centres.some(({ centre, error }) => centre + 5 * error < 0)) return "one-folder";
+    if (wealth * claim.risk >= 1 && centres.every(({ centre }) => centre > 0)) {
+      // One placement may have won most of the bets. Weighing both alike leaves a folder's bias no say.
+      const { centre, error } = balancedCentre(pairs, lead);
+      if (centre > 2 * error) return "shown";
+    }
+  }
+  const hopeless =
+    pairs.length >= MOST_PAIRS || (pairs.length >= FEWEST_PAIRS && !isWorthwhile(meter, claim, forecast));
+  if (!hopeless && meter.remaining >= 2) return undefined;
   const { centre, error } = balancedCentre(pairs, lead);
-  return centres(pairs, lead).every((one) => one.freedom >= 2 && one.centre > 0) && centre > T.z * error
-    ? "both"
-    : undefined;
+  return unproved(claim, hopeless ? "faint" : "out-of-time", centre, error);
 }
 
-function opposed(pairs: readonly Pair[], lead: (pair: Pair) => number): boolean {
-  return centres(pairs, lead).some((one) => one.centre + 2 * one.error <= 0);
+function isWorthwhile(meter: Meter, claim: Claim, forecast: Forecast): boolean {
+  if (forecast.unit === 0) return true;
+  const noise =
+    claim.goal === "better" ? relative(forecast.unit, ...meter.values.anchor.slice(-1), forecast.unit) : NO_LOSS_NOISE;
+  return forecast.prospect() * Math.min(VALUED_NOISE.most, Math.max(VALUED_NOISE.least, noise)) >= WORTHWHILE;
+}
+
+/** Each stay in a placement is longer than the last, so the trades are few and neither placement falls far behind. */
+function isTimeToSwap(meter: Meter, swapped: boolean, wealth: number): boolean {
+  const here = meter.placed(swapped).length;
+  const there = meter.pairs.length - here;
+  if (there > 0) return here >= 2 * there + 2;
+  const left = Math.min(MOST_PAIRS - here, meter.remaining / 2);
+  return here > FEWEST_PAIRS && (wealth >= WEALTH_TO_SWAP || left <= 2 * here);
 }

@@ -1,85 +1,129 @@
-import { changeBetween, clearance, improvement, reachOf } from "./change.ts";
-import type { Claim, Ending, Finding } from "./claim.ts";
-import type { Meter } from "./meter.ts";
+import { changeBetween, clearance, reachOf } from "./change.ts";
+import { type Claim, type Ending, type Finding, onlyTies, unproved } from "./claim.ts";
+import { isStale } from "./knowledge.ts";
+import { alternating, type Meter } from "./meter.ts";
 import { type Noise, noiseOf, noiseOfPairs, pool } from "./noise.ts";
 import { mean } from "./statistics.ts";
 import { studentCritical } from "./student.ts";
 import type { Knowledge, Procedure } from "./types.ts";
 
-export const S = { look: 0.6, k: 0.9, sought: 1.2, fresh: 1, ratio: 1, most: 8, drift: 0.01, stale: 8 };
+const MOST_REPEATS = 12;
 
-export interface SlowFinding extends Finding {
-  noise: Noise;
-  remembered: Knowledge["remembered"];
+/** The share of the risk that each look may take, set by simulation. A claim of a gain is given up after fewer looks. */
+const RISK_PER_LOOK = { better: 0.7, "no-worse": 0.25 };
+
+/** A candidate is repeated while its lead, plus one standard error, is at least this many deviations of the noise. */
+const FAINTEST_LEAD = 1.4;
+
+/** The anchor is measured along with a repeat until it has this many values for each of the candidate's. */
+const ANCHOR_SHARE = 1.5;
+
+/** The chance that fresh values of the anchor, by luck alone, lie so far to one side that the old are dropped. */
+const DRIFT_RISK = 0.003;
+
+type Learned = Pick<Knowledge, "noise" | "remembered">;
+
+/** The evidence so far. */
+interface View extends Learned {
+  /** The candidate's values, in the order of `alternating` placements. */
+  values: number[];
+  /** The noise that this comparison's own repeats show. */
+  own: Noise;
+  /** The candidate's lead in each placement that it has been measured in. */
+  leads: number[];
 }
 
-/** The rule for a slow eval: a t-test whose noise is learned over the run, and whose anchor may be remembered. */
-export function* slowRule(meter: Meter, knowledge: Knowledge, claim: Claim, reuse: boolean): Procedure<SlowFinding> {
-  const { anchor, candidate } = meter.values;
-  let known = 0;
-  let confirm = false;
+/**
+ * The rule for a slow eval: Student's t-test, on noise that is pooled over the whole run. With `reuse`, earlier
+ * measurements of the anchor count, so a candidate that does not look better costs one measurement.
+ */
+export function* slowRule(
+  meter: Meter,
+  knowledge: Knowledge,
+  claim: Claim,
+  reuse: boolean,
+): Procedure<Finding & Learned> {
+  let both = !reuse || knowledge.remembered.count === 0 || isStale(knowledge);
   for (;;) {
-    const swapped = candidate.length % 2 === 1;
-    const remembered = knowledge.remembered.count;
-    const stale = anchor.length === 0 && (knowledge.sinceMeasured >= S.stale || remembered === 0 || confirm);
-    if (!reuse || stale || (candidate.length > 0 && known <= S.ratio * candidate.length && meter.affords(2)))
-      yield* meter.pair(swapped);
+    const swapped = alternating(reuse ? meter.values.candidate.length : meter.pairs.length);
+    if (both) yield* meter.pair(swapped);
     else yield* meter.single("candidate", swapped);
 
-    const view = reuse ? recall(meter, knowledge) : withinPairs(meter, knowledge);
-    known = view.remembered.count;
-    const { noise } = view;
-    const value = mean(candidate);
-    const lead = clearance(claim.direction, view.remembered.mean, value, claim.hurdle);
-    const error = noise.deviation * Math.sqrt(1 / candidate.length + 1 / known);
-    const finish = (ending: Ending): SlowFinding => ({
-      ending,
-      ...view,
-      ...changeBetween(claim.direction, view.remembered.mean, value, reachOf({ error, freedom: noise.freedom })),
-    });
-    const significant = noise.freedom >= 2 && lead > error * studentCritical(claim.risk * S.look, noise.freedom);
-    const placed =
-      candidate.length >= 2 &&
-      [0, 1].every((parity) => {
-        const of = (values: number[]) => mean(values.filter((_, index) => index % 2 === parity));
-        return clearance(claim.direction, reuse ? view.remembered.mean : of(anchor), of(candidate), claim.hurdle) > 0;
-      });
-    const fresh =
-      anchor.length > 0 &&
-      clearance(claim.direction, mean(anchor), value, claim.hurdle) >
-        S.fresh * noise.deviation * Math.sqrt(1 / candidate.length + 1 / anchor.length);
-    const tied =
-      meter.pairs.length >= 2 &&
-      meter.pairs.every((pair) => improvement(claim.direction, pair.anchor, pair.candidate) === 0);
-    confirm = significant;
-    if (tied) return finish("tied");
-    if (significant && placed && fresh) return finish("shown");
-    if (significant && anchor.length > 0 && !fresh) known = 0;
-    const hopeless = claim.goal === "better" ? lead + S.k * error < S.sought * noise.deviation : lead + 1.5 * error < 0;
-    if (hopeless && noise.freedom > 0) return finish(lead > 1.5 * error ? "faint" : "refuted");
-    if (candidate.length >= S.most) return finish(lead > error ? "faint" : "refuted");
-    if (!meter.affords(!reuse || (confirm && anchor.length === 0) ? 2 : 1))
-      return finish(lead > 0 ? "out-of-time" : "refuted");
+    const view = (reuse ? withMemory : withinPairs)(meter, knowledge, claim);
+    const { remembered, values } = view;
+    // A candidate may bring noise of its own, which the run's pool would hide.
+    const noise = view.own.deviation > 3 * knowledge.noise.deviation ? view.own : view.noise;
+    const lead = clearance(claim.direction, remembered.mean, mean(values), claim.hurdle);
+    const error = noise.deviation * Math.sqrt(1 / values.length + 1 / remembered.count);
+    const significant =
+      noise.freedom >= 2 && lead > error * studentCritical(claim.risk * RISK_PER_LOOK[claim.goal], noise.freedom);
+    const confirmed = significant && (!reuse || holdsAfresh(meter, claim, noise));
+    const faint = claim.goal === "better" ? lead + error < FAINTEST_LEAD * noise.deviation : lead + 1.5 * error < 0;
+    both =
+      !reuse ||
+      (significant && !confirmed) ||
+      (remembered.count <= ANCHOR_SHARE * values.length && meter.remaining >= 2);
+
+    let ending: Ending | undefined;
+    if (onlyTies(meter.pairs, 2)) ending = "tied";
+    else if (confirmed && view.leads.length === 2 && view.leads.every((placed) => placed > 0)) ending = "shown";
+    else if ((faint && noise.freedom > 0) || values.length >= MOST_REPEATS)
+      ending = unproved(claim, "faint", lead, error);
+    else if (meter.remaining < (both ? 2 : 1)) ending = unproved(claim, "out-of-time", lead, error);
+    if (!ending) continue;
+    const change = changeBetween(
+      claim.direction,
+      remembered.mean,
+      mean(values),
+      reachOf({ error, freedom: noise.freedom }),
+    );
+    return { ending, ...change, noise: view.noise, remembered };
   }
 }
 
-function withinPairs(meter: Meter, knowledge: Knowledge): Pick<SlowFinding, "noise" | "remembered"> {
-  const { anchor } = meter.values;
+/** Whether the lead also shows against this comparison's own values of the anchor, which drift cannot have aged. */
+function holdsAfresh(meter: Meter, claim: Claim, noise: Noise): boolean {
+  const { anchor, candidate } = meter.values;
+  const error = noise.deviation * Math.sqrt(1 / anchor.length + 1 / candidate.length);
+  return anchor.length > 0 && clearance(claim.direction, mean(anchor), mean(candidate), claim.hurdle) > 2 * error;
+}
+
+function withinPairs(meter: Meter, knowledge: Knowledge, claim: Claim): View {
+  const { pairs } = meter;
+  const own = noiseOfPairs(pairs);
+  const noise = pool(knowledge.noise, own);
   return {
-    noise: pool(knowledge.noise, noiseOfPairs(meter.pairs)),
-    remembered: { mean: mean(anchor), count: anchor.length },
+    values: pairs.map((pair) => pair.candidate),
+    remembered: { mean: mean(pairs.map((pair) => pair.anchor)), count: pairs.length },
+    own,
+    // Several pairs with the very same difference are what a score that depends only on the seed gives.
+    noise: noise.freedom === 0 && pairs.length >= 4 ? { deviation: 0, freedom: pairs.length - 1 } : noise,
+    leads: [meter.placed(false), meter.placed(true)]
+      .filter((placed) => placed.length > 0)
+      .map((placed) =>
+        mean(placed.map((pair) => clearance(claim.direction, pair.anchor, pair.candidate, claim.hurdle))),
+      ),
   };
 }
 
+function withMemory(meter: Meter, knowledge: Knowledge, claim: Claim): View {
+  const values = meter.values.candidate;
+  const own = noiseOf(values);
+  const { noise, remembered } = recall(knowledge.remembered, meter.values.anchor, pool(knowledge.noise, own));
+  const leads = [false, true]
+    .map((swapped) => values.filter((_, index) => alternating(index) === swapped))
+    .filter((placed) => placed.length > 0)
+    .map((placed) => clearance(claim.direction, remembered.mean, mean(placed), claim.hurdle));
+  return { values, own, noise, remembered, leads };
+}
+
 /** Adds the anchor's fresh values to those remembered, unless they show that the machine has changed since. */
-function recall(meter: Meter, knowledge: Knowledge): Pick<SlowFinding, "noise" | "remembered"> {
-  const { anchor, candidate } = meter.values;
-  const noise = pool(knowledge.noise, noiseOf(anchor), noiseOf(candidate));
-  const old = knowledge.remembered;
-  if (anchor.length === 0) return { noise, remembered: old };
-  const fresh = { mean: mean(anchor), count: anchor.length };
+function recall(old: Knowledge["remembered"], values: readonly number[], known: Noise): Learned {
+  if (values.length === 0) return { noise: known, remembered: old };
+  const noise = pool(known, noiseOf(values));
+  const fresh = { mean: mean(values), count: values.length };
   const gap = Math.abs(fresh.mean - old.mean) / Math.sqrt(1 / old.count + 1 / fresh.count);
-  if (old.count === 0 || gap > noise.deviation * studentCritical(S.drift, noise.freedom))
+  if (old.count === 0 || gap > noise.deviation * studentCritical(DRIFT_RISK, noise.freedom))
     return { noise, remembered: fresh };
   const count = old.count + fresh.count;
   return {

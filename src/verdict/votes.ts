@@ -1,5 +1,7 @@
+import { plural } from "../base/format.ts";
 import { reachOf } from "./change.ts";
-import { type Claim, conclude, type Ending, SIDE_RISK, TIES_TO_END } from "./claim.ts";
+import { type Claim, type Ending, onlyTies, SIDE_RISK } from "./claim.ts";
+import { conclude } from "./conclusion.ts";
 import { Meter } from "./meter.ts";
 import { noiseOf, UNKNOWN_NOISE } from "./noise.ts";
 import { mean } from "./statistics.ts";
@@ -27,11 +29,11 @@ export function* compareVotes(settings: Settings, goal: Claim["goal"]): Procedur
     wager.settle((candidate - anchor - hurdle) / (1 + hurdle));
     const lead = votes.reduce((sum, vote) => sum + vote - hurdle, 0);
     if (wager.proves(SIDE_RISK)) ending = "shown";
-    else if (votes.length >= TIES_TO_END && votes.every((vote) => vote === 0)) ending = "tied";
+    else if (onlyTies(meter.pairs)) ending = "tied";
     // A gain that can be shown at all wins at least a quarter of a vote each time, so it falls behind that pace.
     else if (lead - votes.length / 4 <= -HOPELESS_DEFICIT && lead <= 1) ending = "refuted";
     else if (votes.length >= MOST_VOTES) ending = lead > 0 ? "faint" : "refuted";
-    else if (!meter.affords(2)) ending = lead > 0 ? "out-of-time" : "refuted";
+    else if (meter.remaining < 2) ending = lead > 0 ? "out-of-time" : "refuted";
   }
   const change = mean(votes);
   const reach = reachOf({ error: noiseOf(votes).deviation / Math.sqrt(votes.length), freedom: votes.length - 1 });
@@ -47,7 +49,7 @@ export function* compareVotes(settings: Settings, goal: Claim["goal"]): Procedur
     comparisons: 0,
   };
   return {
-    ...conclude({ goal, hurdle }, ending),
+    ...conclude({ goal, hurdle }, ending, plural(votes.length, "vote")),
     anchorValue: mean(meter.values.anchor),
     value: mean(meter.values.candidate),
     change,
