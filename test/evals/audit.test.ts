@@ -53,7 +53,7 @@ describe("an eval that does not run the checkout's code", () => {
     const run = planned({ ...files, "bench.js": "console.log(100 + Math.random())" }, { metric });
     const { error, findings } = await run.start();
     skip(
-      findings?.some(({ code }) => code === "insensitive"),
+      Boolean(findings?.some(({ code }) => code === "insensitive")),
       "this file system does not record reads",
     );
     expect(error.message).toMatch(/does not run the code in scope/);
