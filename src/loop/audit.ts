@@ -1,5 +1,6 @@
 import { formatList } from "../base/format.ts";
 import { exposedEval } from "../evals/audit/exposure.ts";
+import { runnerWarning } from "../evals/audit/runners.ts";
 import { measuresCoverage } from "../evals/modes.ts";
 import { commandsOf, type EvalSpec, isVoted } from "../evals/schema.ts";
 import type { Observed } from "../evals/types.ts";
@@ -22,7 +23,9 @@ export async function audit(pair: Pair): Promise<AuditFinding[]> {
   const scope = await readScope(pair);
   const findings = [...(await probeSteadiness(pair)), ...(await probeReach(pair, scope, first))];
   await tryJudges(pair);
-  return [...findings, ...(await probeStrength(pair, scope)), ...exposure(pair.engine.plan, scope, first)];
+  findings.push(...(await probeStrength(pair, scope)), ...exposure(pair.engine.plan, scope, first));
+  const message = runnerWarning(pair.engine.run.root, scope.packageScripts);
+  return message ? [...findings, { code: "test_runner", message }] : findings;
 }
 
 /** A judge that cannot be reached is better found now than after the first experiment. */

@@ -1,6 +1,9 @@
 import { mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
+import { execaSync } from "execa";
 import { describe, expect, test } from "vitest";
+import { runnerWarning } from "../../src/evals/audit/runners.ts";
+import { root } from "../support/sandbox.ts";
 import { JUNIT, planned, started, suite } from "./run.ts";
 
 const LIB = "exports.cost = () => 100;\nexports.sort = function (list) { return list.toSorted(); };\n";
@@ -37,7 +40,6 @@ describe("an eval that does not run the checkout's code", () => {
 
   test("is refused when Python imports an editable install", async ({ skip }) => {
     const run = planned({ "src/lib.py": "cost = 100\n", "bench.py": "import lib\nprint(lib.cost)\n" }, {});
-    const { execaSync } = await import("execa");
     const made = execaSync("python3", ["-m", "venv", "--without-pip", join(run.dir, "venv")], { reject: false });
     skip(made.failed && !process.env.CI, "python3 is not installed");
     const python = join(run.dir, "venv/bin/python");
@@ -52,10 +54,7 @@ describe("an eval that does not run the checkout's code", () => {
   test("is refused when it never touches the scope, however noisy it is", async ({ skip }) => {
     const run = planned({ ...files, "bench.js": "console.log(100 + Math.random())" }, { metric });
     const { error, findings } = await run.start();
-    skip(
-      Boolean(findings?.some(({ code }) => code === "insensitive")),
-      "this file system does not record reads",
-    );
+    skip(Boolean(findings?.some(({ code }) => code === "insensitive")), "this file system does not record reads");
     expect(error.message).toMatch(/does not run the code in scope/);
   });
 });
@@ -95,4 +94,16 @@ test("a guard that fails on the base refuses the start, and a flaky one is named
   const mark = join(run.dir, "ran");
   run.plan({ metric, guards: [{ name: "lint", command: `test -e ${mark} || { touch ${mark}; exit 1; }` }] });
   expect(codes(await run.start())).toContain("flaky_guard");
+});
+
+test("the cure for a test runner that finds the worktree's tests works, and is given once", async () => {
+  const own = { "package.json": { scripts: { test: "vitest run" } }, "a.test.js": "" };
+  const run = await started({ ...files, ...own }, { metric });
+  const [, glob] = /pass --exclude "(.+?)"/.exec(run.started.findings.at(-1).message);
+  const listed = (...args) =>
+    execaSync(join(root, "node_modules/.bin/vitest"), ["list", "--filesOnly", ...args], { cwd: run.repo }).stdout;
+  expect(listed()).toContain(".deeploop/t/worktree/a.test.js");
+  expect(listed("--exclude", glob)).toBe("a.test.js");
+  run.write({ "vitest.config.js": `export default { test: { exclude: ["${glob}"] } };` });
+  expect(runnerWarning(run.repo, { test: "vitest run" })).toBeUndefined();
 });

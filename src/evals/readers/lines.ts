@@ -43,5 +43,5 @@ export class Lines {
 }
 
 export function plain(text: string): string {
-  return stripVTControlCharacters(text).replaceAll("\uFEFF", "");
+  return (text.includes("\x1b") ? stripVTControlCharacters(text) : text).replaceAll("\uFEFF", "");
 }

@@ -20,7 +20,7 @@ export class MetricLines {
   }
 
   add(line: string): void {
-    const found = METRIC.exec(line);
+    const found = line.includes("METRIC") && METRIC.exec(line);
     if (!found) return;
     const [, spelling = "", written = "", rest = ""] = found;
     const name = spelling.trim();

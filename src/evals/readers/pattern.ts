@@ -13,6 +13,8 @@ export class PatternMatches {
   }
 
   add(line: string): void {
+    // Far cheaper than `matchAll`, which copies the pattern, and most lines do not match.
+    if (line.search(this.pattern) < 0) return;
     for (const [whole, ...groups] of line.matchAll(this.pattern)) {
       this.last = groups.find((group) => group !== undefined) ?? whole;
       this.first ??= this.last;
