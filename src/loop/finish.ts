@@ -1,6 +1,11 @@
-import { appendJournal } from "../store/journal.ts";
+import { rmSync } from "node:fs";
+import { reportError } from "../base/errors.ts";
+import { reportFiles } from "../report/files.ts";
+import { appendJournal, markdownText } from "../store/journal.ts";
+import type { Run } from "../store/run.ts";
 import { type Figures, moveTo, type State } from "../store/state.ts";
 import type { Knowledge } from "../verdict/types.ts";
+import { readAccount } from "./account.ts";
 import { currentCalibration, orFail } from "./baseline.ts";
 import { withPair } from "./calibration.ts";
 import type { Engine } from "./engine.ts";
@@ -46,9 +51,20 @@ export async function finish(engine: Engine, stop: StopReason): Promise<State> {
   }));
   allowSleep(run);
   appendJournal(run, renderSummary(run, { markdown: true }));
+  await leaveReport(run);
   if (state.state !== "finished")
     await notify(run, "finished", `${finished.reason} ${describeFinal(plan.metric.name, final)}`);
   return finished;
+}
+
+/** The run has finished whether or not this works. An earlier finish's report goes first, as it is no longer true. */
+async function leaveReport(run: Run): Promise<void> {
+  try {
+    for (const file of Object.values(reportFiles(run.dir))) rmSync(file, { force: true });
+    await (await import("../report/write.ts")).writeReport(readAccount(run));
+  } catch (error) {
+    appendJournal(run, markdownText(`The report was not written: ${reportError(error).message}`));
+  }
 }
 
 async function measureHoldout(pair: Pair, metric: Knowledge, notes: string[]): Promise<Figures | null> {

@@ -1,5 +1,8 @@
+import { existsSync } from "node:fs";
 import { formatDuration, oneLine, plural } from "../base/format.ts";
 import { render } from "../base/render.ts";
+import { reportFiles } from "../report/files.ts";
+import { doubtsAbout } from "../report/outcome.ts";
 import { markdownText } from "../store/journal.ts";
 import type { Run } from "../store/run.ts";
 import { readStanding } from "../store/standing.ts";
@@ -13,12 +16,7 @@ export function renderSummary(run: Run, { markdown = false } = {}): string {
   const text = (written: string): string => (markdown ? markdownText(written) : written);
   const kept = liveKeepCount(digest);
   const { holdout } = final ?? {};
-  const unproven = final && kept > 0 && (final.low ?? final.change) <= 0;
-  const overfitted = final && holdout && final.change > 0 && (holdout.high ?? holdout.change) < final.change / 2;
-  const warnings = [
-    unproven && "The final measurement does not confirm a gain.",
-    overfitted && "The held-out figure shows less than half of the gain: the changes may fit only the visible eval.",
-  ];
+  const report = reportFiles(run.dir);
   return render("summary.md.hbs", {
     markdown,
     tag: run.tag,
@@ -27,13 +25,14 @@ export function renderSummary(run: Run, { markdown = false } = {}): string {
     result: final && text(describeFinal(digest.baseline.metric, final)),
     samples: plural(final?.samples ?? 0, "fresh measurement"),
     holdout: holdout && text(describeFinal(digest.baseline.metric, holdout)),
-    notes: [...warnings, ...(final?.notes ?? [])].flatMap((note) => (note ? text(note) : [])),
+    notes: doubtsAbout(final, kept).map(text),
     counts: describeCounts(digest),
     time: formatDuration(state.elapsed),
     tokens: state.tokens,
     keeps: digest.keeps.map((row) => text(`${describeRow(row)}. ${oneLine(row.hypothesis, 120)}`)),
     earlier: kept - digest.keeps.length,
     kept,
+    report: !markdown && existsSync(report.html) && report,
     diff: `git diff ${digest.base.slice(0, 12)} ${run.branch}`,
   });
 }
