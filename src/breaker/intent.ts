@@ -41,13 +41,13 @@ export function intentOf({ tool, input }: Step, text: string): Intent {
     const found = entries.find(([key]) => name.test(key))?.[1];
     return typeof found === "string" || typeof found === "number" ? String(found) : undefined;
   };
-  const shell = /bash|shell|terminal|exec|command|^sh$|^run$/i.test(tool) && !POLLS.test(tool);
-  const command = shell ? text.replace(/^(?:command|cmd): /gm, "") : "";
   const polls = POLLS.test(tool);
+  const shell = /bash|shell|terminal|exec|command|^sh$|^run$/i.test(tool) && !polls;
+  const command = shell ? text.replace(/^(?:command|cmd): /gm, "") : "";
   const [from, to] = [field(/^(?:old|search|find|before)/i), field(/^(?:new|replace(?:ment)?$|after)/i)];
   const slept = /\bsleep[ (](\d{1,9}(?:\.\d{1,9})?)([mh]?)/.exec(command);
   const paused = /sleep|wait/i.test(tool) ? Number(/\d{1,9}(?:\.\d{1,9})?/.exec(text)?.[0] ?? 0) : 0;
-  const writes = shell ? WRITES.test(command) : !polls && !READS.test(tool) && !READS.test(field(/^command$/) ?? "");
+  const writes = shell ? WRITES.test(command) : !polls && !READS.test(`${tool} ${field(/^command$/) ?? ""}`);
   // A script that is run is not what its output is about.
   const named = !shell || writes || VIEWS.test(command) ? text.slice(0, 400).match(PATH)?.at(-1) : undefined;
   return {

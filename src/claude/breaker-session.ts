@@ -1,6 +1,7 @@
+import { closeSync, constants, ftruncateSync, openSync, writeSync } from "node:fs";
 import { basename, join } from "node:path";
 import type { BreakerSnapshot } from "../breaker/breaker.ts";
-import { readNote, writeNote } from "../store/files.ts";
+import { readNote } from "../store/files.ts";
 import { exclusively } from "../store/lock.ts";
 import { readArmed } from "../store/sessions.ts";
 import { breakerPath, newRecord, readRecord, saveRecord } from "../supervise/records.ts";
@@ -51,13 +52,20 @@ export function recordOf(session: string, { name, project, mode }: Settings): Br
 
 export const memoryFile = (session: string): string => breakerPath(session, "memory.json");
 
+/** In place: ext4 flushes a file that replaces another, at a twentieth of the hook's time. If torn, it starts afresh. */
+function overwrite(file: string, text: string): void {
+  const fd = openSync(file, constants.O_WRONLY | constants.O_CREAT, 0o600);
+  ftruncateSync(fd, writeSync(fd, text));
+  closeSync(fd);
+}
+
 /** Subagents' hooks run side by side, so each change is made under the session's lock. */
 export function updateMemory<T>(session: string, change: (memory: Memory) => T): T {
   return exclusively(breakerPath(session, "lock"), () => {
     const stored = readNote<Memory>(memoryFile(session));
     const memory: Memory = stored?.version === 1 ? stored : { version: 1, recent: [], task: "", idle: 0 };
     const result = change(memory);
-    writeNote(memoryFile(session), memory);
+    overwrite(memoryFile(session), JSON.stringify(memory));
     return result;
   });
 }
