@@ -31,10 +31,10 @@ async function sessionAt(steps: number): Promise<string> {
   return session_id;
 }
 
-function time(command: string, payload: object): number {
+function time(command: string, payload: { session_id?: string }): number {
   const began = performance.now();
   const { status, stdout, stderr } = spawnSync("sh", ["-c", command], {
-    env,
+    env: { ...env, CLAUDE_CODE_SESSION_ID: payload.session_id },
     input: JSON.stringify(payload),
     encoding: "utf8",
   });
