@@ -1,4 +1,6 @@
 import { governStop } from "../src/claude/govern-stop.ts";
+import { expireTickets } from "../src/claude/permissions/decide.ts";
 import { respond } from "../src/claude/respond.ts";
+import { runStop } from "../src/claude/run-stop.ts";
 
-respond({ Stop: [governStop] });
+respond({ Stop: [expireTickets, runStop, governStop] });

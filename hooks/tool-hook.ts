@@ -1,4 +1,13 @@
+import { noteDrafting } from "../src/claude/attachment.ts";
 import { breakerAfterTools, breakerBeforeTool } from "../src/claude/breaker-hook.ts";
+import { pausingOnHalt } from "../src/claude/interruption.ts";
+import { endOutage } from "../src/claude/outage.ts";
+import { beforePrompt, beforeTool, expireTickets } from "../src/claude/permissions/decide.ts";
 import { respond } from "../src/claude/respond.ts";
+import { chargeBeforeTry } from "../src/claude/usage.ts";
 
-respond({ PreToolUse: [breakerBeforeTool], PermissionRequest: [], PostToolBatch: [breakerAfterTools] });
+respond({
+  PreToolUse: [expireTickets, pausingOnHalt(breakerBeforeTool), noteDrafting, beforeTool, chargeBeforeTry],
+  PermissionRequest: [beforePrompt],
+  PostToolBatch: [expireTickets, endOutage, pausingOnHalt(breakerAfterTools)],
+});

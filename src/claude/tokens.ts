@@ -1,6 +1,9 @@
 import { closeSync, existsSync, openSync, readdirSync, readSync, statSync } from "node:fs";
 import { join } from "node:path";
 
+/** More than a turn writes, and little enough to read at once however long the session is. */
+const LOOK_BACK_BYTES = 2 * 1024 * 1024;
+
 interface Place {
   offset: number;
   /** A message's usage is repeated on each of its lines, which may fall on both sides of `offset`. */
@@ -36,23 +39,23 @@ function readFrom(file: string, offset: number, size: number): Buffer {
   }
 }
 
-function messageOn(line: string): { id?: string; usage?: Usage } | undefined {
+function entryOn(line: string): { timestamp?: string; message?: { id?: string; usage?: Usage } } | undefined {
   try {
-    return line.includes('"usage"') ? JSON.parse(line).message : undefined;
+    return line.includes('"usage"') ? JSON.parse(line) : undefined;
   } catch {
     return undefined; // A line that was cut short costs its own count and no more.
   }
 }
 
-function advance(file: string, size: number, from: Place): { tokens: number; place: Place } {
+function advance(file: string, size: number, from: Place, notBefore: string): { tokens: number; place: Place } {
   if (size <= from.offset) return { tokens: 0, place: { ...from, offset: size } };
   const bytes = readFrom(file, from.offset, size);
   const whole = bytes.lastIndexOf("\n") + 1;
   const place = { ...from, offset: from.offset + whole };
   let tokens = 0;
   for (const line of bytes.toString("utf8", 0, whole).split("\n")) {
-    const { id, usage } = messageOn(line) ?? {};
-    if (!usage) continue;
+    const { timestamp = notBefore, message: { id, usage } = {} } = entryOn(line) ?? {};
+    if (!usage || timestamp < notBefore) continue;
     const used = (usage.input_tokens ?? 0) + (usage.cache_creation_input_tokens ?? 0) + (usage.output_tokens ?? 0);
     tokens += used - (id === place.message ? (place.counted ?? 0) : 0);
     Object.assign(place, { message: id, counted: used });
@@ -62,16 +65,19 @@ function advance(file: string, size: number, from: Place): { tokens: number; pla
 
 /**
  * The tokens that a session and its subagents have used since `cursor`, reading only what is new. With no cursor,
- * counting starts now. Reads of the prompt cache are left out: they count the same context again at every request.
+ * counting starts now, or at the recent ISO time `notBefore`.
+ * Reads of the prompt cache are left out: they count the same context again at every request.
  */
 export function tokensSince(
   transcript: string,
   cursor?: TranscriptCursor,
+  notBefore = "",
 ): { tokens: number; cursor: TranscriptCursor } {
   const next: TranscriptCursor = { ...cursor };
+  const reach = notBefore ? LOOK_BACK_BYTES : 0;
   let tokens = 0;
   for (const [file, size] of filesOf(transcript)) {
-    const step = advance(file, size, cursor?.[file] ?? { offset: cursor ? 0 : size });
+    const step = advance(file, size, cursor?.[file] ?? { offset: cursor ? 0 : Math.max(0, size - reach) }, notBefore);
     tokens += step.tokens;
     next[file] = step.place;
   }

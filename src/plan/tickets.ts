@@ -1,4 +1,4 @@
-import { rmSync, unlinkSync } from "node:fs";
+import { existsSync, rmSync, unlinkSync } from "node:fs";
 import { writeNote } from "../store/files.ts";
 import { homePath } from "../store/home.ts";
 import { sha256 } from "./approval.ts";
@@ -30,6 +30,10 @@ export function redeemTicket(session: string, request: ConsentRequest): boolean 
   } catch {
     return false;
   }
+}
+
+export function hasTickets(session: string): boolean {
+  return existsSync(homePath("tickets", session));
 }
 
 /** For when the call has ended or was denied. */

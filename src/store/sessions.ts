@@ -6,7 +6,7 @@ import { homePath } from "./home.ts";
  * What a Claude Code session has armed: one note each under `sessions/<id>/`. The hooks' shell gate starts Node only
  * when that folder exists, so it goes with its last note.
  */
-export type Armed = "run" | "govern" | "breaker";
+export type Armed = "draft" | "run" | "govern" | "breaker";
 
 /** A session id that can name a folder, or undefined: an empty or "null" id matches nobody. */
 export function sessionId(given: unknown): string | undefined {

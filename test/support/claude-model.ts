@@ -27,7 +27,8 @@ function stream(response, id, reply) {
   const send = (type, data) => response.write(`event: ${type}\ndata: ${JSON.stringify({ type, ...data })}\n\n`);
   const blocks = [reply].flat();
   response.writeHead(200, { "content-type": "text/event-stream" });
-  const message = { id, type: "message", role: "assistant", model: "scripted", content: [], usage: USAGE };
+  const usage = { ...USAGE, input_tokens: reply.inputTokens ?? USAGE.input_tokens };
+  const message = { id, type: "message", role: "assistant", model: "scripted", content: [], usage };
   send("message_start", { message });
   blocks.forEach((block, index) => {
     const [content_block, delta] = block.tool

@@ -1,5 +1,6 @@
 import { duration } from "../../../base/duration.ts";
 import { DeeploopError } from "../../../base/errors.ts";
+import { hooksWarning } from "../../../claude/presence.ts";
 import { describeOutcome } from "../../../loop/describe.ts";
 import { holderOf, unwrap } from "../../../loop/perform.ts";
 import { resumeRun } from "../../../loop/resume.ts";
@@ -70,5 +71,6 @@ export async function run(invocation: Resume): Promise<Output> {
   const status = statusOf(run);
   const driver = status.resume_command ?? `/deeploop resume in Claude Code, or deeploop run --tag ${run.tag}`;
   const follows = (await whatFollows(run, state, invocation)) || `"${run.tag}" is running. To drive it: ${driver}`;
-  return { json: status, text: [outcome && describeOutcome(outcome), follows].filter(Boolean).join("\n\n") };
+  const warning = invocation.claudeSession && hooksWarning(state.session_id);
+  return { json: status, text: [warning, outcome && describeOutcome(outcome), follows].filter(Boolean).join("\n\n") };
 }

@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import { formatValue } from "../../../base/format.ts";
+import { hooksWarning } from "../../../claude/presence.ts";
 import { findRepository } from "../../../git/repository.ts";
 import { renderBrief } from "../../../loop/brief.ts";
 import { createRun } from "../../../loop/create.ts";
@@ -29,6 +30,7 @@ export async function run(invocation: Start): Promise<Output> {
   const { head, uncommitted, warnings } = await preflight(repository, loaded);
   grantPlan(invocation, loaded, repository.root);
   const session = sessionId(options.session ?? claudeSession);
+  warnings.push(...[hooksWarning(session)].filter((warning) => warning !== undefined));
   const run = await createRun(repository, loaded, { head, tag: options.tag, session });
   const outcome = await waitFor(run, { kind: "start" }, invocation);
   if (!outcome) {

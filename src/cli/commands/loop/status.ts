@@ -1,4 +1,5 @@
 import { formatDuration, formatValue } from "../../../base/format.ts";
+import { hooksWarning } from "../../../claude/presence.ts";
 import { type RunStatus, statusOf } from "../../../loop/status.ts";
 import { describeCounts, describeFinal, describeRow } from "../../../loop/wording.ts";
 import type { Digest } from "../../../store/digest.ts";
@@ -16,7 +17,8 @@ export async function run(invocation: Invocation<Selection & { brief?: boolean; 
   });
   if (!run) return { json: null, text: "" };
   const standing = readStanding(run);
-  const status = statusOf(run, standing);
+  const { state, session_id } = standing.state;
+  const status = { ...statusOf(run, standing), warning: (state === "running" && hooksWarning(session_id)) || null };
   if (brief) {
     const text = (await import("../../../loop/brief.ts")).renderBrief(run);
     return { json: { ...status, brief: text }, text };
@@ -41,7 +43,7 @@ function inOneLine({ tag, state, activity, experiments }: RunStatus, digest: Dig
     .join(" · ");
 }
 
-function inFull(status: RunStatus, digest: Digest | undefined): string {
+function inFull(status: RunStatus & { warning: string | null }, digest: Digest | undefined): string {
   const { tag, state, code, reason, final, waiting, tokens, dollars } = status;
   const spent = [
     formatDuration(status.elapsed),
@@ -59,6 +61,7 @@ function inFull(status: RunStatus, digest: Digest | undefined): string {
     ["Now", status.activity],
     ["Now", status.interrupted && "its last step was cut short; `deeploop resume` carries on"],
     ["Waiting", waiting && `since ${waiting.since}: ${waiting.reason}`],
+    ["Warning", status.warning],
     ["Worktree", state !== "merged" && status.worktree],
     ["Session", status.resume_command],
     ["Next", next && `deeploop ${next} --tag ${tag}`],
