@@ -61,6 +61,8 @@ function install(development) {
 }
 
 function ensureDependencies(development = false) {
+  // A linked node_modules is another checkout's to keep.
+  if (fs.lstatSync(path.join(root, "node_modules"), { throwIfNoEntry: false })?.isSymbolicLink()) return;
   for (;;) {
     const state = claimState();
     if (state === "installing") Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 200);

@@ -12,6 +12,6 @@ const INSTALLED = ["@ast-grep/*", "bullmq", "ioredis", "hono", "@hono/node-serve
 
 /** Large and seldom needed. Each gets a bundle of its own on first use, and costs other commands nothing. */
 const LIBRARIES =
-  /^(ai|@ai-sdk\/[^/]+|@clack\/prompts|@observablehq\/plot|linkedom|yaml|fast-xml-parser|json-p3|simple-git)$/;
+  /^(ai|@ai-sdk\/[^/]+|@clack\/prompts|@observablehq\/plot|linkedom|yaml|fast-xml-parser|json-p3|simple-git|markdown-it|uqr)$/;
 
 module.exports = { ENTRIES, INSTALLED, LIBRARIES };

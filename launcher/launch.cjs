@@ -31,7 +31,12 @@ function load(name, use = "") {
 /** @param {string} name An entry point that is a program. */
 function launch(name) {
   const command = process.argv[2] ?? "";
-  load(name, /^[a-z]{1,12}$/i.test(command) ? command : "");
+  try {
+    load(name, /^[a-z]{1,12}$/i.test(command) ? command : "");
+  } catch (error) {
+    console.error(error instanceof Error ? error.message : error);
+    process.exitCode = 1;
+  }
 }
 
 module.exports = { launch, load };

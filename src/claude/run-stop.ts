@@ -49,6 +49,7 @@ export async function runStop(input: HookInput): Promise<HookReply | undefined> 
 }
 
 function lineFor(outcome: Outcome): string | undefined {
+  if (outcome.error?.code === "checkpoint") return undefined;
   if (outcome.error) return `deeploop: ${oneLine(outcome.error.message, 300)}`;
   if (outcome.kind !== "try") return undefined;
   const { duplicate_of, hypothesis } = outcome.result;

@@ -24,6 +24,8 @@ export function describeTried(tried: Tried): string {
 
 /** What a job came to. The brief or the summary tells the rest. */
 export function describeOutcome(outcome: Outcome): string {
+  // A checkpoint is a question for the user, not a failure.
+  if (outcome.error?.code === "checkpoint") return outcome.error.message;
   if (outcome.error)
     return `deeploop ${outcome.kind === "recover" ? "resume" : outcome.kind} failed: ${outcome.error.message}`;
   switch (outcome.kind) {

@@ -54,8 +54,9 @@ function stream(response, id, reply) {
  * A Messages API on 127.0.0.1. A reply is text (which ends the turn), a tool call, a list of both, or an `apiError`.
  * The script is a list of replies, a function from request to reply, or a generator function, which is given the
  * first request and gets each later one from `yield`. A script that has run out says "Done."
+ * `goalMet` answers the evaluator of `/goal`.
  */
-export async function scriptedModel(script) {
+export async function scriptedModel(script, { goalMet = () => false } = {}) {
   const requests = [];
   const faults = [];
   let steps = Array.isArray(script) ? script.values() : undefined;
@@ -71,6 +72,9 @@ export async function scriptedModel(script) {
   async function answer(body) {
     const request = describe(body);
     if (/create a detailed summary of the conversation/.test(request.news)) return "<summary>Work so far.</summary>";
+    if (textOf(body.system).includes("evaluating a stop-condition hook")) {
+      return JSON.stringify({ parts: [], failing: "none", ok: goalMet(), reason: "scripted" });
+    }
     // Titles and the like are asked for without tools.
     if (!body.tools?.some(({ name }) => name === "Bash" || name === "StructuredOutput")) return "Untitled";
     requests.push(request);

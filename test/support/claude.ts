@@ -32,7 +32,7 @@ export async function claudeSetup(box, model) {
  */
 export async function openClaude(box, script, options = {}) {
   const { mode = "acceptEdits", plugins = [root], args = [], cwd = box.repo, answer = () => true } = options;
-  const model = await scriptedModel(script);
+  const model = await scriptedModel(script, options);
   const { binary, env } = await claudeSetup(box, model);
   const flags = "-p --input-format stream-json --output-format stream-json --verbose --permission-prompt-tool stdio";
   const child = execa(

@@ -1,6 +1,6 @@
 import { issueTicket } from "../../plan/tickets.ts";
+import type { PlainCommand } from "../../shell/plain-command.ts";
 import type { HookInput, Permission } from "../hook.ts";
-import type { PlainCommand } from "./plain-command.ts";
 
 /** These run nothing but an approved plan's commands, and never need consent. */
 const HARMLESS = new Set(

@@ -1,10 +1,11 @@
 import { hasTickets, voidTickets } from "../../plan/tickets.ts";
+import { deeploopCommand } from "../../shell/plain-command.ts";
 import { attachmentOf, drivenRun } from "../attachment.ts";
+import { checkpointFor } from "../checkpoint-hook.ts";
 import type { HookInput, HookReply, Permission } from "../hook.ts";
 import { notePresence } from "../presence.ts";
 import { commandPermission } from "./commands.ts";
 import { filePermission } from "./files.ts";
-import { deeploopCommand } from "./plain-command.ts";
 
 const ASKS_FOR_CONSENT = /(^|[;&|(\n])\s*deeploop +(start|merge|drop|approve)\b/;
 const PLAIN_FORM =
@@ -36,7 +37,7 @@ export async function beforeTool(input: HookInput): Promise<HookReply> {
 /** Claude Code is about to wait for the user, who may be asleep. */
 export function beforePrompt(input: HookInput): HookReply | undefined {
   const run = drivenRun(input.session_id);
-  if (!run) return undefined;
+  if (!run || checkpointFor(input)) return undefined;
   const ownQuestion = input.tool_name === "Bash" && deeploopCommand(input.tool_input?.command, input.cwd);
   if (ownQuestion && hasTickets(input.session_id)) return undefined;
   const reason =

@@ -1,8 +1,8 @@
 import { join, relative, resolve } from "node:path";
+import { plainCommand } from "../../shell/plain-command.ts";
 import type { Attachment } from "../attachment.ts";
 import type { HookInput, Permission } from "../hook.ts";
 import { placeOf, realPath } from "./places.ts";
-import { plainCommand } from "./plain-command.ts";
 import { shellWrites } from "./shell-writes.ts";
 
 const EDITORS = ["Edit", "MultiEdit", "Write", "NotebookEdit"];

@@ -1,7 +1,7 @@
 import { realpathSync } from "node:fs";
 import { isAbsolute, join, resolve } from "node:path";
 import { parse } from "shell-quote";
-import { packageRoot } from "../../base/package.ts";
+import { packageRoot } from "../base/package.ts";
 
 /** One program and its arguments, all of them literal. */
 export interface PlainCommand {
