@@ -6,7 +6,7 @@ import type { Check, ModelCall, Step } from "./flow/steps.ts";
 import { type Site, type Trace, traceSite } from "./flow/trace.ts";
 import type { Project } from "./project.ts";
 import type { AgentLoop, Stop } from "./types.ts";
-import { describeCheck, placeOf } from "./verifier.ts";
+import { describeCheck, hasMonitor, placeOf } from "./verifier.ts";
 
 interface Finding {
   trace: Trace;
@@ -79,9 +79,9 @@ export class LoopFinder {
     if (trace.steps.some((step) => step.role === "person" && models.some(({ inputs }) => inputs & step.bit)))
       return false;
     const checked = checksOf(trace).some(({ bit, form: how, sure }) => bit & trace.deciding && how === "call" && sure);
-    const marked = trace.tests.some((test) => /complete|done|finish|promise/i.test(test.source));
+    const marked = trace.tests.some((test) => /complete|done|finish|promise/i.test(test));
     if (checked || marked) return true;
-    const retries = [source, ...trace.tests.map((test) => test.source)].some((test) => rules.says("backoff", test));
+    const retries = [source, ...trace.tests].some((test) => rules.says("backoff", test));
     const untilItWorks = models.some(
       ({ bit, name, depth }) =>
         bit & trace.deciding &&
@@ -93,7 +93,7 @@ export class LoopFinder {
   #describe({ scope, loop }: Site, { trace, model, check, harness }: Finding, loops: Loop[]): AgentLoop {
     const { file, name } = scope.about;
     const { line, endLine } = loop ?? scope.about;
-    const tests = trace.tests.map(({ source }) => source);
+    const { tests } = trace;
     const header = loop?.source ?? "";
     const cap = capOf(countedTo(header) ?? limitIn(header, tests, this.#project), scope, this.#project);
     const byModel = check ? check.byModel : true;
@@ -102,11 +102,12 @@ export class LoopFinder {
       : false;
     const stop: Stop[] = [];
     if (decided || modelsOf(trace).some(({ bit }) => bit & trace.deciding)) stop.push(byModel ? "model" : "check");
-    if (cap) stop.push("cap");
     const code = file.text
       .split("\n")
       .slice(line - 1, endLine)
       .join("\n");
+    if (hasMonitor(code)) stop.push("monitor");
+    if (cap) stop.push("cap");
     const plain = byModel ? "critique-revise" : cap ? "capped-loop" : "open-loop";
     const framework =
       model.framework ?? this.#project.frameworksIn(model.scope.about.file).find(({ command }) => !command);

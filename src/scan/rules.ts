@@ -8,29 +8,11 @@ import { parseDocument } from "../plan/document.ts";
 
 const BUILT_IN = ["frameworks.yaml", "words.yaml"].map((name) => join(packageRoot, "src/scan/rules", name));
 
+// biome-ignore format: one short word each
 const WORDS = [
-  "model",
-  "ask",
-  "prompt",
-  "revise",
-  "redo",
-  "item",
-  "setting",
-  "accessory",
-  "measure",
-  "check",
-  "probe",
-  "make",
-  "finding",
-  "outcome",
-  "rubric",
-  "complaint",
-  "tool",
-  "person",
-  "quiet",
-  "round",
-  "limit",
-  "backoff",
+  "model", "ask", "prompt", "accessory", "setting", "revise", "redo", "check", "probe", "make", "keep", "defer",
+  "finding", "outcome", "measure", "rubric", "complaint", "reprompt", "tool", "person", "quiet", "round", "item",
+  "limit", "backoff",
 ] as const;
 
 export type Word = (typeof WORDS)[number];
@@ -46,6 +28,10 @@ const pattern = z
     }
   });
 const patterns = z.array(pattern).default([]);
+const wordList = z
+  .string()
+  .transform((list) => list.split(/,\s+/))
+  .pipe(z.array(pattern));
 const anyOf = (list: string[], flags = ""): RegExp => new RegExp(list.join("|") || "(?!)", flags);
 const wholeWords = pattern.transform((source) => new RegExp(`\\b(?:${source})\\b`));
 const wholeName = pattern.transform((source) => new RegExp(`^(?:${source})$`));
@@ -80,7 +66,7 @@ const frameworkSchema = z.strictObject({
 const rulesSchema = z.strictObject({
   version: z.literal(1),
   frameworks: z.array(frameworkSchema).default([]),
-  words: z.strictObject(Object.fromEntries(WORDS.map((word) => [word, patterns]))).prefault({}),
+  words: z.strictObject(Object.fromEntries(WORDS.map((word) => [word, wordList.optional()]))).default({}),
   mentions: patterns,
   runners: patterns,
   verifiers: z
@@ -97,7 +83,7 @@ export interface Rules {
   /** Matches the text of a file that may call a model. */
   mentions: RegExp;
   /** Whether a name, or any text, holds a word of that class. */
-  says(word: Word, name: string): boolean;
+  says: (word: Word, name: string) => boolean;
 }
 
 /** The built-in rules, with the user's own files taking precedence. */
@@ -107,7 +93,7 @@ export function loadRules(ownFiles: string[] = []): Rules {
   const words = new Map(
     WORDS.map((word) => {
       const list = anyOf(documents.flatMap((document) => document.words[word] ?? [])).source;
-      return [word, new RegExp(`${word === "make" ? "^" : "\\b"}(?:${list})${word === "accessory" ? "$" : "\\b"}`)];
+      return [word, new RegExp(`\\b(?:${list})\\b`)];
     }),
   );
   const mentions = [

@@ -19,6 +19,9 @@ export async function scan(target: string, rules: Rules): Promise<ScanReport> {
   if (!stats) throw new DeeploopError("not_found", `${target} does not exist. Give a folder or a source file to scan.`);
   const root = stats.isDirectory() ? target : dirname(target);
   const { files, skipped } = readSources(target, root);
+  if (!stats.isDirectory() && files.length + skipped.length === 0) {
+    throw new DeeploopError("unsupported", `${target} is not TypeScript, JavaScript, Python or shell.`);
+  }
   const project = new Project(files, rules);
   const finder = new LoopFinder(project);
   const loops: AgentLoop[] = [];
@@ -28,8 +31,13 @@ export async function scan(target: string, rules: Rules): Promise<ScanReport> {
     const error = await findSyntaxError(file, tree);
     if (error) skipped.push({ path: file.path, reason: `does not parse, at line ${error}` });
     else if (project.nearModels.has(file)) {
-      const module = project.module(file, tree);
-      loops.push(...finder.find(module), ...findFrameworkLoops(module, project));
+      try {
+        const module = project.module(file, tree);
+        loops.push(...finder.find(module), ...findFrameworkLoops(module, project));
+      } catch (cause) {
+        if (!(cause instanceof RangeError)) throw cause;
+        skipped.push({ path: file.path, reason: "nested too deeply to follow" });
+      }
     }
   };
   const queue = files.values();

@@ -16,8 +16,8 @@ export interface Place {
 /** `boolean`: only pass or fail. `self-graded`: a model is the judge. `none`: nothing checks the work. */
 export type Weakness = "boolean" | "self-graded" | "none";
 
-/** What ends a loop: a check's result, the model's own word, a count, or nothing at all. */
-export type Stop = "check" | "model" | "cap" | "none";
+/** What ends a loop: a check's result, the model's own word, deeploop's monitor, a count, or nothing at all. */
+export type Stop = "check" | "model" | "monitor" | "cap" | "none";
 
 export interface AgentLoop {
   path: string;

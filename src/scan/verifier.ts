@@ -33,6 +33,11 @@ export function placeOf({ name, scope, line }: Step): Place {
   return { name: name.replace(/^this\./, ""), path: scope.about.file.path, line };
 }
 
+/** Whether code already asks deeploop when to stop. */
+export function hasMonitor(code: string): boolean {
+  return /deeploop monitor|monitor\w*\.(observe|shouldContinue)\(/i.test(code);
+}
+
 export function signalOf(name: string, rules: Rules): string | undefined {
   return rules.verifiers.find((verifier) => verifier.name?.test(wordsOf(name)))?.signal;
 }

@@ -77,33 +77,26 @@ function commandsOf(call: Call, scope: Scope, project: Project): string[] {
   return lines;
 }
 
-function soundsLikeModel(call: Call, object: string, verb: string, rules: Rules): CallReading["soundsLikeModel"] {
+function soundsLikeModel(call: Call, object: string, verb: string, { says }: Rules): CallReading["soundsLikeModel"] {
   const words = wordsOf(verb).split(" ");
-  const asks =
-    [words[0], words.at(-1)].some((word) => rules.says("ask", word ?? "")) &&
-    (words.length === 1 || !/^(create|post|fetch)$/.test(words[0] ?? ""));
-  if (/^[A-Z][a-z]/.test(verb) && (!asks || /(Message|Request|Response|Template)$/.test(verb))) return undefined;
-  const isAccessory =
-    words.length > 1 && rules.says("accessory", verb) && !/^(send|run|call|ask|execute)$/.test(words[0] ?? "");
-  if (isAccessory || /^(is|has|on|should|format|build|parse|extract|set|add|save|load)$/.test(words[0] ?? ""))
-    return undefined;
-  const isModel = (name: string) => rules.says("model", name);
-  const [owner = ""] = wordsOf(object)
+  const [first = "", last = first] = [words[0], words.at(-1)];
+  const isConstructor = /^[A-Z]/.test(verb) && !/^(Get|Generate|Call|Ask|Query|Run|Safe|Revise|Fix)[A-Z]/.test(verb);
+  if (isConstructor || says("accessory", verb)) return undefined;
+  const asks = says("ask", verb) && (says("ask", first) || says("ask", last));
+  const owner = wordsOf(object)
     .replace(/ (client|api|service|wrapper|instance|provider)$/, "")
-    .split(" ")
-    .slice(-1);
-  if (isModel(owner) && (asks || rules.says("revise", verb) || rules.says("check", verb))) return "clearly";
-  if (words.length === 1 ? isModel(verb) && call.args.length > 0 : asks && words.length < 5 && isModel(verb))
+    .replace(/.* /, "");
+  if (says("model", owner) && (asks || says("revise", verb) || says("check", verb))) return "clearly";
+  if (
+    words.length === 1 ? says("model", verb) && call.args.length > 0 : asks && words.length < 5 && says("model", verb)
+  )
     return "clearly";
-  const revises =
-    words.slice(0, 2).some((word) => rules.says("revise", word)) || rules.says("revise", words.slice(0, 2).join(" "));
   const given = call.args
     .flatMap((arg) => (arg.type === "pair" ? [keyOf(arg), ...namesOf(arg.value)] : namesOf(arg)))
-    .join(" , ");
-  const isPrompted = asks && rules.says("prompt", `${verb} ${call.source.slice(0, 400)}`);
-  const isGivenModel =
-    /\b(llm|model|client)\b/i.test(given) && (rules.says("prompt", given) || rules.says("finding", given));
-  return revises || isPrompted || isGivenModel ? "perhaps" : undefined;
+    .join(" ");
+  const isPrompted = (asks || says("model", last)) && says("prompt", `${verb} ${call.source.slice(0, 400)}`);
+  const isGivenModel = /\b(llm|model|client)\b/i.test(given) && (says("prompt", given) || says("finding", given));
+  return isPrompted || isGivenModel || says("revise", words.slice(0, 3).join(" ")) ? "perhaps" : undefined;
 }
 
 function readCheck(
@@ -114,9 +107,9 @@ function readCheck(
   rules: Rules,
 ): CallReading["check"] {
   if (runs) return { sure: signal !== undefined, signal, runs };
-  if (rules.says("tool", verb) || verb === "test" || (/^[A-Z]/.test(verb) && /Result|Error|Report/.test(verb)))
-    return undefined;
-  if (rules.says("make", verb)) return undefined;
+  if (rules.says("tool", verb) || (/^[A-Z]/.test(verb) && /Result|Error|Report/.test(verb))) return undefined;
+  // `pattern.test(text)` is a regular expression's.
+  if (rules.says("make", verb) || (verb === "test" && object && object !== SELF)) return undefined;
   const generic = rules.says("probe", verb) || rules.says("ask", verb);
   if (rules.says("check", verb) || (generic && object !== SELF && rules.says("check", object)))
     return { sure: true, runs };

@@ -125,6 +125,9 @@ export abstract class Walk {
     const flow = this.run(loop.body, inside);
     this.memory = Memory.join([this.memory, ...memoriesOf(inside.left.continue)]);
     this.control = control;
+    // What was stored on an item is now in the collection.
+    const collection = this.placeOf(collectionOf(loop.head), frame);
+    if (collection) this.memory?.add(collection, this.runAll(loop.targets, frame));
     if (loop.form === "do") head = this.run(loop.head, frame);
     return { breaks: inside.left.break, head, flow };
   }
@@ -194,6 +197,13 @@ export abstract class Walk {
     this.memory = undefined;
     return CLEAN;
   }
+}
+
+/** `items` in `items`, `enumerate(items)` and `items.values()`. */
+function collectionOf(head: Code): Code {
+  if (head.type !== "call") return head;
+  if (head.callee.type === "member") return head.callee.object;
+  return namesOf(head).join() === "range" ? NOTHING : (head.args[0] ?? NOTHING);
 }
 
 export function variableOf(name: string, scope: Scope): string {

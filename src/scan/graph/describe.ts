@@ -3,7 +3,7 @@ import { collect, namesOf, type Scope } from "../code/tree.ts";
 import { readCall } from "../flow/calls.ts";
 import type { Project } from "../project.ts";
 import type { AgentLoop, Place, Stop } from "../types.ts";
-import { signalIn, signalOf } from "../verifier.ts";
+import { hasMonitor, signalIn, signalOf } from "../verifier.ts";
 import { type Cycle, hasVerdict } from "./cycles.ts";
 
 /** `capKey` is the framework's own limit on steps, which applies where the graph counts none itself. */
@@ -29,6 +29,7 @@ export function describeCycle(
   const onlyCounts =
     counted && !hasVerdict(choice.router, rules) && (router.match(/\b(if|and|or)\b|&&|\|\||\? /g)?.length ?? 0) <= 1;
   const stop: Stop[] = onlyCounts ? [] : [byModel ? "model" : "check"];
+  if (hasMonitor(router + judging)) stop.push("monitor");
   const place = judge.definition?.about ?? { file, line: choice.line };
   const workers = nodes.filter((node) => node !== judge).flatMap(({ definition }) => definition ?? []);
   return {

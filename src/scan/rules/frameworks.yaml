@@ -67,6 +67,10 @@ frameworks:
   - name: Transformers
     mentions: [transformers, vllm]
     calls: ['(model|llm)\.generate$']
+  - name: HTTP API
+    mentions:
+      ["/chat/completions", "/v1/(messages|responses|completions)", '/api/(generate|chat)\b', generativelanguage]
+    calls: ['(^|\.)(post|urlopen)$', "^fetch$"]
   - { name: Claude Code, mentions: [claude], command: claude, agent: true }
   - { name: Codex, mentions: [codex], command: codex, agent: true }
   - { name: Gemini CLI, mentions: [gemini], command: gemini, agent: true }

@@ -1,424 +1,94 @@
-# What names mean, whatever the framework. Each entry is a regular expression for whole words of a name, which is
-# first split and put in lower case: `runUnitTests` and `run_unit_tests` are both "run unit tests".
+# What names mean, whatever the framework. Each class is a comma-separated list of regular expressions for whole words.
+# A name is first split and put in lower case: `runUnitTests` and `run_unit_tests` are both "run unit tests".
 version: 1
 words:
-  # An object or function that is a model, for calls whose definition cannot be found.
-  model:
-    [
-      llms?,
-      "gpt\\d*",
-      chatgpt,
-      claude,
-      gemini,
-      openai,
-      anthropic,
-      ollama,
-      groq,
-      mistral,
-      deepseek,
-      bedrock,
-      lm,
-      ai,
-      model,
-      agent,
-      chain,
-      chat,
-      completions?,
-      inference,
-      assistant,
-      bot,
-      coder,
-      crew,
-      generator,
-      writer,
-      reviser,
-      revisor,
-      refiner,
-      fixer,
-      optimi(s|z)er,
-      solver,
-      critic,
-      judge,
-      reviewer,
-      evaluator,
-      grader,
-    ]
+  # An object or function that is a model, for calls that no framework's rule knows.
+  model: >-
+    llms?, gpt\d*, chatgpt, claude, gemini, openai, anthropic, ollama, groq, mistral, deepseek, bedrock, lm, ai, model,
+    agent, chain, chat, completions?, inference, assistant, bot, coder, crew, generator, writer, reviser, revisor,
+    refiner, fixer, optimi[sz]er, solver, critic, judge, reviewer, evaluator, grader
   # What is asked of such an object, or is done with a prompt.
-  ask:
-    [
-      "a?call",
-      "a?ask",
-      "a?query",
-      "a?run",
-      "a?invoke",
-      "a?generate",
-      gen,
-      "a?complete",
-      completions?,
-      "a?chat",
-      "a?predict",
-      send,
-      request,
-      respond,
-      response,
-      reply,
-      "a?stream",
-      prompt,
-      infer,
-      inference,
-      kickoff,
-      ^create$,
-      ^post$,
-      ^fetch$,
-      aask,
-    ]
+  ask: >-
+    a?call, a?ask, a?query, a?run, a?invoke, a?generate, gen, a?complete, completions?, a?chat, a?predict, send,
+    request, respond, response, reply, a?stream, prompt, infer, inference, kickoff, ^create$, ^post$, ^fetch$
+  prompt: prompts?, messages, msgs, conversation
+  # A name that is about a model call, but makes none.
+  accessory: >-
+    ^(is|has|on|should|format|build|parse|extract|set|add|save|load|init\w*|make|new|count),
+    ^(get|create|select)( \w+)? (model|agent|llm|chain)$,
+    ^(?!send|run|call|ask|execute).+ (prompts?|config|settings|options|params|name|id|client|span|usage|tokens?)$,
+    .+ (cost|history|error|path|command|url|verifier)$
   # An argument of a model call that is not part of the prompt.
-  setting: ['^(model|engine|temperature|top p|seed|timeout|signal|api key|max (\w+ )?tokens)$']
-  # The last word of a name that is about a model call, but makes none.
-  accessory:
-    [
-      prompts?,
-      config,
-      settings,
-      options,
-      params,
-      name,
-      id,
-      client,
-      span,
-      usage,
-      tokens?,
-      cost,
-      history,
-      error,
-      path,
-      command,
-      url,
-      verifier,
-    ]
-  prompt: [prompts?, messages, msgs, conversation]
-  # A step that makes the next attempt.
-  revise:
-    [
-      "a?generate",
-      regenerate,
-      revis(e|or|er|ion),
-      refine(r|ment)?,
-      re ?write,
-      rewriter,
-      redraft,
-      improve,
-      repair,
-      fix(er)?,
-      correct(or|ion)?,
-      heal,
-      self debug,
-      debug (code|script),
-      propose,
-      draft,
-      implement,
-      solve,
-      replan,
-    ]
+  setting: ^(model|engine|temperature|top p|seed|timeout|signal|api key|max (\w+ )?tokens)$
+  # A step that makes an attempt or comments on one, and so probably asks a model.
+  revise: >-
+    a?generate, regenerate, revis(e|or|er|ion), refine(r|ment)?, re ?write, rewriter, redraft, improve, repair,
+    fix(er)?, correct(or|ion)?, heal, self debug, debug (code|script), propose, draft, implement, solve, replan,
+    reflect(ion)?, critique
   # A graph node that makes another attempt, and not a first one.
-  redo:
-    [
-      regenerate,
-      revis(e|or|er|ion),
-      refine(r|ment)?,
-      re ?write,
-      rewriter,
-      redraft,
-      improver?,
-      repair,
-      fix(er)?,
-      correct(or|ion),
-      correct \w+,
-      self correct,
-      heal,
-      debug(ger)?,
-      optimi(s|z)er?,
-      transform query,
-    ]
+  redo: >-
+    regenerate, revis(e|or|er|ion), refine(r|ment)?, re ?write, rewriter, redraft, improver?, repair, fix(er)?,
+    correct(or|ion), correct \w+, self correct, heal, debug(ger)?, optimi[sz]er?, transform query
   # A step that judges an attempt.
-  check:
-    [
-      "a?validat\\w+",
-      "a?verif\\w+",
-      "a?evaluat\\w+",
-      "criti[cq]\\w*",
-      review(er)?,
-      judge(ment)?,
-      grad(e|er|ing),
-      assess\w*,
-      "(self )?reflect\\w*",
-      feedback,
-      tests?,
-      tester,
-      pytest,
-      lint(er)?,
-      type ?check,
-      score(r)?,
-      audit(or)?,
-      safe parse,
-      is (valid|correct),
-      quality,
-      qa,
-      checker,
-      fact check,
-      proofread\w*,
-      hallucinations?,
-    ]
+  check: >-
+    a?validat\w+, a?verif\w+, a?evaluat\w+, criti[cq]\w*, review(er)?, judge(ment)?, grad(e|er|ing), assess\w*,
+    reflect\w*, feedback, tests?, tester, pytest, lint(er)?, type ?check, score(r)?, audit(or)?, safe parse,
+    is (valid|correct), quality, qa, checker, fact check, proofread\w*, hallucinations?
   # A step that may judge an attempt. It counts only if its result also decides whether the loop ends.
-  probe:
-    [
-      check(s|er)?,
-      "a?exec\\w*",
-      eval,
-      run,
-      compile(r)?,
-      build,
-      simulat\w+,
-      analy(s|z)e,
-      inspect,
-      measure,
-      compar(e|ison),
-      diagnose,
-      detect,
-      render,
-      apply,
-      rate,
-      sandbox,
-    ]
-  # A name that begins like this makes or stores something, and judges nothing.
-  make:
-    [
-      format,
-      build \w+,
-      create,
-      make,
-      add,
-      append,
-      update,
-      save,
-      write,
-      store,
-      record,
-      load,
-      extract,
-      parse,
-      set,
-      print,
-      log,
-      show,
-      display,
-      emit,
-      on,
-      generate( \w+)* tests?,
-      "\\w+( \\w+)* (with|from|using|based on)",
-      fix,
-      revise,
-      refine,
-      apply feedback,
-      incorporate,
-    ]
+  probe: >-
+    assert, checks?, a?exec\w*, eval, run, compile(r)?, build, simulat\w+, analy[sz]e, inspect, measure,
+    compar(e|ison), diagnose, detect, render, apply, rate, rank, sandbox
+  # A name that makes or stores something, and judges nothing.
+  make: >-
+    ^(format|build \w+|create|make|add|append|update|save|write|store|record|load|extract|parse|set|print|log|show),
+    ^(display|emit|on|fix|revise|refine|apply feedback|incorporate|generate( \w+)* tests?),
+    \w (with|from|using|based on)
+  # A method that keeps what it is given in its object.
+  keep: ^(append\w*|push|add|extend|insert|unshift|update|set|put|write\w*|record|store|save|remember|enqueue)
+  # A function that calls the function that it is given.
+  defer: partial, thread, executor, retry, submit
   # A value that says what is wrong with an attempt.
-  finding:
-    [
-      feedback,
-      critiques?,
-      criticism,
-      review,
-      reflections?,
-      issues,
-      problems,
-      violations,
-      errors,
-      failures,
-      suggestions?,
-      advice,
-      assessment,
-      judge?ment,
-      verdict,
-      evaluation,
-      validation,
-      verification,
-      diagnostics,
-      stderr,
-      traceback,
-    ]
+  finding: >-
+    feedbacks?, critiques?, criticism, review, reflections?, issues, problems, violations, errors, failures,
+    suggestions?, advice, assessment, judge?ment, verdict, evaluation, validation, verification, diagnostics, stderr,
+    traceback
   # A value that may.
-  outcome:
-    [
-      err,
-      error,
-      success,
-      ok,
-      passed,
-      passing,
-      failed,
-      valid,
-      score,
-      grade,
-      rating,
-      approved,
-      accepted,
-      correct,
-      satisfied,
-      sufficient,
-      satisfactory,
-      returncode,
-      exit code,
-    ]
-  # A number that says how good or bad it is.
-  measure:
-    [
-      score,
-      rating,
-      reward,
-      accuracy,
-      coverage,
-      distance,
-      pass rate,
-      fitness,
-      confidence,
-      (error|fail(ure|ed)?) count,
-      (n|num) (errors|failed|failures),
-    ]
+  outcome: >-
+    err, error, success, ok, passed, passing, failed, valid, score, grade, rating, approved, accepted, correct,
+    satisfied, sufficient, satisfactory, returncode, exit code
+  # A number that says how good or bad an attempt is.
+  measure: >-
+    (score|rating|reward|accuracy|coverage|distance|pass rate|fitness|confidence)$, (error|fail(ure|ed)?) count$,
+    (n|num) (errors|failed|failures)$
   # A prompt that asks for judgement.
-  rubric:
-    [
-      "criti[cq]\\w*",
-      review(er)?,
-      "reflect\\w*",
-      evaluat(e|or|ion),
-      judge,
-      grade(r)?,
-      verif(y|ier),
-      refine(ment)?,
-      feedback,
-    ]
+  rubric: criti[cq]\w*, review(er)?, reflect\w*, evaluat(e|or|ion), judge, grade(r)?, verif(y|ier), refine(ment)?, feedback
   # A message that tells the model that it was wrong.
-  complaint:
-    [
-      invalid,
-      incorrect,
-      wrong,
-      failed,
-      errors?,
-      try again,
-      fix,
-      not valid,
-      did not,
-      does not,
-      too (long|short),
-      missing,
-      could not,
-      was not,
-      is not,
-      must,
-      restate,
-      malformed,
-      rejected,
-    ]
-  tool:
-    [
-      tool ?calls?,
-      tool use,
-      tool results?,
-      function ?calls?,
-      tools? (node|condition|name|map),
-      (call|run|execute|invoke|use) (tools?|action|function),
-      tools,
-      observation,
-      obs,
-      env step,
-      action input,
-    ]
-  person:
-    [
-      ^(raw )?input$,
-      (^|^this |rl |readline )question$,
-      ^ask user$,
-      read ?line,
-      inquirer,
-      prompt ask,
-      (user|human) (input|message|feedback|review|node),
-      ^read$,
-      ^interrupt$,
-      receive (text|json),
-      ^human$,
-    ]
-  quiet:
-    [
-      logger,
-      ^assert,
-      ^expect,
-      ^print\w*,
-      ^console,
-      ^(this )?log(ger|ging)?,
-      ^(this )?debug( logger)?$,
-      ^len$,
-      ^isinstance$,
-      sleep,
-      ^st,
-      ^span,
-      ^pbar,
-      ^spinner,
-    ]
-  # A counter of a loop's rounds, or its limit.
-  round:
-    [
-      attempts?,
-      retry,
-      retries,
-      tries,
-      try,
-      "iter\\w*",
-      rounds?,
-      turns?,
-      steps?,
-      revisions?,
-      trials?,
-      cycles?,
-      loops?,
-      pass(es)?,
-      depth,
-      reflections?,
-      refinements?,
-      fixes,
-      repairs?,
-    ]
+  complaint: >-
+    invalid, incorrect, wrong, failed, errors?, try again, fix, not valid, did not, does not, too (long|short), missing,
+    could not, was not, is not, must, restate, malformed, rejected
+  # The name of such a message.
+  reprompt: (retry|fix|repair|correct(ion)?|error|refine(ment)?|revis(e|ion)|feedback|debug)( \w+)? (prompt|template)
+  # Signs of a model that calls tools.
+  tool: >-
+    tool ?calls?, tool use, tool results?, function ?calls?, tools? (node|condition|name|map), tools,
+    (call|run|execute|invoke|use) (tool|action|function), ^observation$, ^obs$, env step, action input
+  # Signs of a person in the loop.
+  person: >-
+    ^(raw |console |st chat )?input$, (^|^this |rl |readline )question$, ^ask (user|human)$, read ?line, inquirer,
+    prompt ask, (^|(get|read|ask|for|request|this) )(user|human) (input|feedback|review|node|approval), ^read$,
+    ^interrupt$, receive (text|json), ^human$
+  # Calls that tell nothing.
+  quiet: ^print\w*, ^console, logger, ^(this )?log(ging)?, ^assert, ^expect, ^len$, ^isinstance$, sleep, ^st, ^span, ^spinner
+  # A counter of a loop's rounds.
+  round: >-
+    attempts?, retry, retries, tries, try, iter\w*, rounds?, turns?, steps?, revisions?, trials?, cycles?, loops?,
+    pass(es)?, depth, reflections?, refinements?, fixes, repairs?
   # What a loop goes through, one at a time.
-  item:
-    [
-      items?,
-      problems?,
-      samples?,
-      examples?,
-      epochs?,
-      batch(es)?,
-      envs?,
-      reps,
-      repeats,
-      pages?,
-      chunks?,
-      rows?,
-      files?,
-      index,
-      idx,
-      candidates?,
-      workers?,
-      chapters?,
-      questions?,
-      tasks?,
-      ideas?,
-      seeds?,
-      shape,
-      size,
-    ]
-  limit: [max\w*, limit, budget, cap]
-  backoff: [retry, retries, backoff, rate limit]
+  item: >-
+    items?, problems?, samples?, examples?, epochs?, batch(es)?, envs?, reps, repeats, pages?, chunks?, rows?, files?,
+    candidates?, workers?, chapters?, questions?, tasks?, ideas?, seeds?, shape, size
+  limit: max\w*, limit, budget, cap
+  backoff: retry, retries, backoff, rate limit
 
 # Text that marks a file as one that may call a model.
 mentions: ["llm", "gpt", "(?<!user.?)agent", "prompt", "completion", "critique", "feedback"]

@@ -2,7 +2,13 @@ import Table from "cli-table3";
 import { oneLine, plural } from "../../../base/format.ts";
 import type { AgentLoop, ScanReport, Stop, Weakness } from "../../../scan/types.ts";
 
-const STOPS: Record<Stop, string> = { check: "check", model: "model's word", cap: "cap", none: "nothing" };
+const STOPS: Record<Stop, string> = {
+  check: "check",
+  model: "model's word",
+  monitor: "monitor",
+  cap: "cap",
+  none: "nothing",
+};
 const WEAKNESSES: Record<Weakness, string> = {
   boolean: "weak: pass or fail",
   "self-graded": "weak: a model grades",
