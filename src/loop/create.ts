@@ -1,10 +1,10 @@
 import { DeeploopError } from "../base/errors.ts";
-import { fields, git } from "../git/git.ts";
+import { git } from "../git/git.ts";
 import type { Repository } from "../git/repository.ts";
 import type { LoadedPlan } from "../plan/load.ts";
 import { writeRunPlan } from "../plan/run-plan.ts";
 import { markdownText } from "../store/journal.ts";
-import { HEADER } from "../store/ledger-format.ts";
+import type { Lock } from "../store/lock.ts";
 import { withRecords, writeRecord } from "../store/mirror.ts";
 import { type Run, reserveRun, runAt } from "../store/run.ts";
 import { writeState } from "../store/standing.ts";
@@ -15,7 +15,8 @@ import { keepAwake } from "./keep-awake.ts";
 import { removeRun } from "./remove.ts";
 import { rememberSearchPath } from "./search-path.ts";
 
-const RESERVED = ["drafts"];
+/** A name that suits both a folder and a branch. `.deeploop/drafts` is for plans. */
+const TAG = /^(?!drafts$)(?!.*(\.\.|\.$|\.lock$))[a-z\d][\w.-]{0,63}$/i;
 
 export interface Beginning {
   head: string;
@@ -29,7 +30,7 @@ export async function createRun(
   loaded: LoadedPlan,
   { head, tag, session }: Beginning,
 ): Promise<Run> {
-  const run = await reserve(repository, loaded.plan.goal, tag);
+  const { run, lock } = await reserve(repository, loaded.plan.goal, tag);
   try {
     writeRunPlan(run, loaded);
     rememberSearchPath(run);
@@ -42,27 +43,28 @@ export async function createRun(
         `# ${markdownText(loaded.plan.goal)}\n\nThe journal of the deeploop run \`${run.tag}\`.\n`,
       );
       writeState(run, { ...newState(run.tag, base), session_id: session ?? null });
-      writeRecord(run, "results.tsv", HEADER);
     });
   } catch (error) {
     await removeRun(run);
     throw error;
+  } finally {
+    lock.release();
   }
   keepAwake(run, loaded.plan.limits.time);
   return run;
 }
 
-async function reserve(repository: Repository, goal: string, tag: string | undefined): Promise<Run> {
-  if (
-    tag !== undefined &&
-    (!/^[a-z\d][\w-]{0,63}$/i.test(tag.replace(/\.(?!\.|lock$|$)/g, "-")) || RESERVED.includes(tag))
-  ) {
-    const rule = `up to 64 letters, digits, dots, dashes and underscores, and not ${RESERVED.join(" or ")}`;
+async function reserve(
+  repository: Repository,
+  goal: string,
+  tag: string | undefined,
+): Promise<{ run: Run; lock: Lock }> {
+  if (tag !== undefined && !TAG.test(tag)) {
+    const rule = 'up to 64 letters, digits, dots, dashes and underscores, and not "drafts"';
     throw new DeeploopError("usage", `A tag is ${rule}, but got ${JSON.stringify(tag)}.`);
   }
-  const branches = fields(
-    await git(repository.root, ["for-each-ref", "--format=%00%(refname:strip=2)%00", "refs/heads/deeploop"]),
-  );
+  const listing = await git(repository.root, ["for-each-ref", "--format=%(refname:strip=2)", "refs/heads/deeploop"]);
+  const branches = listing.split("\n");
   if (branches.includes("deeploop")) {
     const cure = "Rename it with `git branch -m deeploop <name>`.";
     throw new DeeploopError(
@@ -73,7 +75,8 @@ async function reserve(repository: Repository, goal: string, tag: string | undef
   const stem = tag ?? slugOf(goal);
   for (let count = 1; ; count++) {
     const run = runAt(repository, count === 1 ? stem : `${stem}-${count}`);
-    if (!branches.includes(run.branch) && !RESERVED.includes(run.tag) && reserveRun(run)) return run;
+    const lock = TAG.test(run.tag) && !branches.includes(run.branch) && reserveRun(run);
+    if (lock) return { run, lock };
     if (tag === undefined) continue;
     const cure = `Choose another, or remove that run with \`deeploop drop --tag ${tag}\`.`;
     throw new DeeploopError("tag_taken", `The tag "${tag}" is taken, by a run or by the branch ${run.branch}. ${cure}`);

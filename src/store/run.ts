@@ -2,6 +2,7 @@ import { appendFileSync, existsSync, mkdirSync, readdirSync, readFileSync } from
 import { join, relative, resolve } from "node:path";
 import type { Repository } from "../git/repository.ts";
 import { readNote, writeNote } from "./files.ts";
+import { type Lock, tryAcquire } from "./lock.ts";
 
 /** Where one run's things are. */
 export interface Run extends Repository {
@@ -27,13 +28,17 @@ export function runAt({ root, gitDir }: Repository, tag: string): Run {
   return { root, gitDir, tag, dir, mirror, worktree: join(dir, "worktree"), branch: `deeploop/${tag}` };
 }
 
-/** Takes a tag for a new run. False if it is taken, also by a start at this very moment. */
-export function reserveRun(run: Run): boolean {
-  mkdirSync(join(run.mirror, ".."), { recursive: true });
-  if (existsSync(run.dir) || mkdirSync(run.mirror, { recursive: true }) === undefined) return false;
+/**
+ * Takes a tag for a new run, until its records are written. Undefined if it is taken, also by a start at this very
+ * moment; a start that was killed before it wrote any leaves the tag free.
+ */
+export function reserveRun(run: Run): Lock | undefined {
+  const taken = (): boolean => holdsRecords(run.dir) || holdsRecords(run.mirror);
+  const lock = taken() ? undefined : tryAcquire(join(run.mirror, "reserved.lock"));
+  if (!lock || taken()) return void lock?.release();
   // Relative, so that it holds when the repository is moved or copied.
   writeNote(join(run.mirror, "checkout.json"), relative(run.gitDir, run.root));
-  return true;
+  return lock;
 }
 
 /** Every run of the repository, whichever of its worktrees it began in. */

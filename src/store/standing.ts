@@ -5,7 +5,7 @@ import { DeeploopError } from "../base/errors.ts";
 import { type Digest, digestRow } from "./digest.ts";
 import { readNote, writeNote } from "./files.ts";
 import { appendRow, ledgerFile, mendLedger, readLedger } from "./ledger.ts";
-import type { Layout } from "./ledger-format.ts";
+import { HEADER, type Layout } from "./ledger-format.ts";
 import { restoreRecords, withRecords, writeRecord } from "./mirror.ts";
 import type { Row } from "./row.ts";
 import type { Binding, Run } from "./run.ts";
@@ -67,8 +67,7 @@ function locked<T>(run: Run, work: (standing: Standing) => T): T {
   }
   return withRecords(run, () => {
     restoreRecords(run);
-    if (!existsSync(ledgerFile(run)))
-      throw new DeeploopError("bad_ledger", `${ledgerFile(run)} and its copy are gone.`);
+    if (!existsSync(ledgerFile(run))) beginLedger(run);
     const written = existsSync(join(run.dir, "state.json")) ? readStateFile(run) : rebuildState(run);
     const { digest, layout } = readDigest(run, written.extended_at);
     if ((digest?.rows ?? 0) < written.applied) {
@@ -79,6 +78,12 @@ function locked<T>(run: Run, work: (standing: Standing) => T): T {
     const recorded = digest && { experiments: digest.experiments, anchor: digest.anchor, best: digest.best };
     return work({ state: { ...written, ...recorded }, digest, layout });
   });
+}
+
+function beginLedger(run: Run): void {
+  if (readStateFile(run).applied > 0)
+    throw new DeeploopError("bad_ledger", `${ledgerFile(run)} and its copy are gone.`);
+  writeRecord(run, "results.tsv", HEADER);
 }
 
 function cacheKey(run: Run, extendedAt: number): string {
