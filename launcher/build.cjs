@@ -4,12 +4,12 @@ const fs = require("node:fs");
 const path = require("node:path");
 const { root, stamp } = require("./cache.cjs");
 const { ensureDependencies } = require("./dependencies.cjs");
-const { ENTRIES, INSTALLED, LIBRARIES } = require("./entries.cjs");
-const { directAddon, precompiledTemplates, separateLibraries } = require("./plugins.cjs");
+const { ENTRIES, INSTALLED, LIBRARIES, SPLIT } = require("./entries.cjs");
+const { directAddon, precompiledTemplates, separateLazySources, separateLibraries } = require("./plugins.cjs");
 
 /**
  * @param {string} name
- * @param {{ files: Set<string>, libraries: Set<string> }} found
+ * @param {{ files: Set<string>, parts: Set<string> }} found
  * @returns {import("esbuild").BuildOptions}
  */
 function optionsFor(name, found) {
@@ -28,7 +28,8 @@ function optionsFor(name, found) {
   };
   if (kind === "library")
     return { ...node, stdin: { contents: `module.exports = require("${subject}")`, resolveDir: root } };
-  const plugins = [separateLibraries(LIBRARIES, found.libraries), precompiledTemplates(found.files), directAddon];
+  const plugins = [separateLibraries(LIBRARIES, found.parts), precompiledTemplates(found.files), directAddon];
+  if (SPLIT.includes(name)) plugins.push(separateLazySources(found.parts));
   return { ...node, entryPoints: [ENTRIES[name] ?? name], plugins };
 }
 
@@ -37,7 +38,7 @@ async function build(name) {
   ensureDependencies();
   const began = Date.now();
   const launcher = fs.readdirSync(__dirname).map((file) => `launcher/${file}`);
-  const found = { files: new Set(["package.json", "package-lock.json", ...launcher]), libraries: new Set() };
+  const found = { files: new Set(["package.json", "package-lock.json", ...launcher]), parts: new Set() };
   const { outputFiles, metafile } = await require("esbuild").build({
     absWorkingDir: root,
     bundle: true,
@@ -59,7 +60,7 @@ async function build(name) {
   });
   const source = outputFiles[0]?.text ?? "";
   const id = createHash("sha256").update(source).digest("hex");
-  return { id, inputs, libraries: [...found.libraries], ascii: Buffer.byteLength(source) === source.length, source };
+  return { id, inputs, parts: [...found.parts], ascii: Buffer.byteLength(source) === source.length, source };
 }
 
 build(String(process.argv[2])).then(

@@ -5,7 +5,7 @@ const { readEntry, stamp, writeEntry } = require("./cache.cjs");
  * @property {string} id A hash of the code.
  * @property {string} platform
  * @property {[string, number][]} inputs Each file that it was made from, with its stamp.
- * @property {string[]} libraries The packages that it takes from bundles of their own.
+ * @property {string[]} parts The other bundles that it may load.
  * @property {boolean} ascii
  * @typedef {Manifest & { name: string, source: string }} Bundle
  */

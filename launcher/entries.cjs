@@ -14,4 +14,7 @@ const INSTALLED = ["@ast-grep/*", "bullmq", "ioredis", "hono", "@hono/node-serve
 const LIBRARIES =
   /^(ai|@ai-sdk\/[^/]+|@clack\/prompts|@observablehq\/plot|linkedom|yaml|fast-xml-parser|json-p3|simple-git|markdown-it|uqr)$/;
 
-module.exports = { ENTRIES, INSTALLED, LIBRARIES };
+/** Runs around every tool call, so even reading code that it seldom needs costs too much. */
+const SPLIT = ["tool-hook"];
+
+module.exports = { ENTRIES, INSTALLED, LIBRARIES, SPLIT };

@@ -22,7 +22,7 @@ function load(name, use = "") {
     loaded.set(name, module);
     const code = bundle(name);
     /** @param {string} id */
-    const require = (id) => (code.libraries.includes(id) ? load(`library:${id}`) : requireInstalled(id));
+    const require = (id) => (code.parts.includes(id) ? load(id) : requireInstalled(id));
     compile(code, use)(module, module.exports, require, pathToFileURL(path.join(root, "src/base/package.ts")).href);
   }
   return module.exports;

@@ -17,8 +17,28 @@ function separateLibraries(filter, found) {
     name: "separate-libraries",
     setup(build) {
       build.onResolve({ filter }, ({ path }) => {
-        found.add(path);
-        return { external: true };
+        found.add(`library:${path}`);
+        return { path: `library:${path}`, external: true };
+      });
+    },
+  };
+}
+
+/**
+ * Leaves out each source file that is loaded with `import()`, and notes it. Its bundle has copies of its own of any
+ * modules that both use, so no class or state is shared.
+ * @param {Set<string>} found
+ * @returns {Plugin}
+ */
+function separateLazySources(found) {
+  return {
+    name: "separate-lazy-sources",
+    setup(build) {
+      build.onResolve({ filter: /^\..*\.ts$/ }, (request) => {
+        if (request.kind !== "dynamic-import") return undefined;
+        const file = path.relative(root, path.join(request.resolveDir, request.path));
+        found.add(file);
+        return { path: file, external: true };
       });
     },
   };
@@ -61,4 +81,4 @@ const directAddon = {
   },
 };
 
-module.exports = { separateLibraries, precompiledTemplates, directAddon };
+module.exports = { separateLibraries, separateLazySources, precompiledTemplates, directAddon };
