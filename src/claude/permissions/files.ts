@@ -22,7 +22,7 @@ function refusal(path: string, cwd: string, { run, driving }: Attachment): Permi
   if (place !== "checkout" || !run || !driving) return undefined;
   const twin = join(run.worktree, relative(run.root, realPath(resolve(cwd, path))));
   const reason =
-    `${path} is in the user's own checkout, which stays untouched until they merge. Edit ${twin} instead. ` +
+    `${path} is in the user's own checkout, which stays untouched until they merge. Use ${twin} instead. ` +
     "If the user asked for this edit in their checkout, run `deeploop pause` first.";
   return { decision: "deny", reason };
 }
