@@ -5,6 +5,7 @@ import { commitTree, mergeTrees } from "../git/commits.ts";
 import { changeBetween } from "../git/diff.ts";
 import { trespass } from "../plan/scope.ts";
 import type { Row } from "../store/row.ts";
+import type { Knowledge } from "../verdict/types.ts";
 import { currentCalibration } from "./baseline.ts";
 import { withPair, writeCalibration } from "./calibration.ts";
 import type { Engine } from "./engine.ts";
@@ -89,10 +90,11 @@ async function tryCandidate(engine: Engine, attempt: Attempt): Promise<Tried | u
   const patch = patchKey(change.id, [anchor, tree, loaded.hash, simplify]);
   const { duplicate, similar, veto } = recall(run, engine.standing().layout, patch);
   const notes = { ignored: snapshot.ignored };
-  if (duplicate) {
-    const saved = await engine.inTurn(() => lane.reset(engine.standing().digest.anchor, snapshot.tree));
-    return { ...duplicate, ...notes, duplicate_of: duplicate.experiment, saved };
-  }
+  const cite = async (earlier: Row): Promise<Tried> => {
+    const saved = await lane.reset(engine.standing().digest.anchor, snapshot.tree);
+    return { ...earlier, ...notes, duplicate_of: earlier.experiment, saved };
+  };
+  if (duplicate) return engine.inTurn(() => cite(duplicate));
 
   Object.assign(evidence.details, { files: change.files, samples: [], guards: [] });
   const paths = change.files.map(({ path }) => path);
@@ -101,11 +103,15 @@ async function tryCandidate(engine: Engine, attempt: Attempt): Promise<Tried | u
   if (refusal) finding = { status: "rejected", ...refusal };
   else if (paths.length === 0) finding = { status: "discard", code: "no_gain", reason: "The anchor already has it." };
   else {
-    const { metric } = await engine.inTurn(() => currentCalibration(engine));
-    const { digest } = engine.standing();
+    const calibration = await engine.inTurn(() => currentCalibration(engine));
     const measured = await withPair(engine, { anchor, candidate: candidate.commit, evidence }, async (pair) => {
-      if (engine.standing().digest.anchor !== anchor) return undefined;
-      return runTrial(pair, metric, simplify ? digest.reference : undefined);
+      // The wait for a station can be long, and one that is lost midway has this called again.
+      const { state, digest } = engine.standing();
+      if (lane.note.proposed !== undefined) assertState(state, "running");
+      if (digest.anchor !== anchor) return undefined;
+      Object.assign(evidence.details, { samples: [], guards: [] });
+      const knowledge = lane.main ? calibration.metric : withOwnShare(engine, calibration.metric);
+      return runTrial(pair, knowledge, simplify ? digest.reference : undefined);
     });
     if (!measured) return undefined;
     finding = measured;
@@ -113,8 +119,11 @@ async function tryCandidate(engine: Engine, attempt: Attempt): Promise<Tried | u
 
   return engine.inTurn(async () => {
     const { estimate, status, output } = finding;
-    const current = engine.standing().digest.anchor === anchor;
+    const { digest, layout } = engine.standing();
+    const current = digest.anchor === anchor;
     if (status === "keep" && !current) return undefined;
+    const meanwhile = !lane.main && recall(run, layout, patch).duplicate;
+    if (meanwhile) return cite(meanwhile);
     let { commit } = candidate;
     if (status === "keep" && estimate) {
       commit = await commitTree(
@@ -136,6 +145,16 @@ async function tryCandidate(engine: Engine, attempt: Attempt): Promise<Tried | u
     const tried_before = similar && { experiment: similar.experiment, status: similar.status };
     return { ...row, ...notes, saved, output, tried_before };
   });
+}
+
+const sharesTaken = new WeakMap<Engine, number>();
+
+/** Each noisy comparison spends a share of the run's allowance of false keeps. Those that overlap must not spend the same. */
+function withOwnShare(engine: Engine, knowledge: Knowledge): Knowledge {
+  if (knowledge.deterministic) return knowledge;
+  const comparisons = Math.max(knowledge.comparisons, sharesTaken.get(engine) ?? 0);
+  sharesTaken.set(engine, comparisons + 1);
+  return { ...knowledge, comparisons };
 }
 
 /** The candidate on top of the present anchor. A conflict resets the lane, and goes back to whoever edits there. */

@@ -40,12 +40,16 @@ function localStation(options: LocalBenchOptions): Station {
   const checkouts = [new Checkout(first, options), new Checkout(second, options)] as const;
   const at = (slot: number): Checkout => checkouts[slot === 0 ? 0 : 1];
 
-  const runOnce = ({ step, seed, base }: Order, commit: string, cwd: string): Promise<Observation> => {
+  const runOnce = (
+    { step, seed, base, timeout = Infinity }: Order,
+    commit: string,
+    cwd: string,
+  ): Promise<Observation> => {
     const spec = specOf(plan, step);
     if (!spec) return runStep("profile", cwd, plan, signal);
     return withScratch(owner, (TMPDIR) => {
       const env = { ...WITHOUT_GIT_CONTEXT, DEEPLOOP_SEED: String(seed), TMPDIR };
-      return observe(spec, { cwd, commit, base, env, signal });
+      return observe({ ...spec, timeout: Math.min(spec.timeout, timeout) }, { cwd, commit, base, env, signal });
     });
   };
 
