@@ -8,6 +8,10 @@ export interface Turn {
   prompt: string;
   /** The only folder that it may edit, and where it runs. */
   folder: string;
+  /** The user's checkout. */
+  project: string;
+  /** It is writing a plan: it reads the project, and nothing has been approved to run. */
+  drafting?: boolean;
   /** Names the turn's source to people, such as "speed, lane 2". */
   label: string;
   env: Record<string, string>;

@@ -1,5 +1,5 @@
 import { DeeploopError } from "../base/errors.ts";
-import { formatDuration, oneLine } from "../base/format.ts";
+import { oneLine } from "../base/format.ts";
 import { renderBrief } from "../loop/brief.ts";
 import { setWaiting } from "../loop/control.ts";
 import { describeTried } from "../loop/describe.ts";
@@ -7,7 +7,7 @@ import { experiment } from "../loop/experiment.ts";
 import { prepareLane } from "../loop/prepare-lane.ts";
 import { describeRow } from "../loop/wording.ts";
 import type { Agent, Reply } from "./agent.ts";
-import { backoff, rest } from "./backoff.ts";
+import { waitOut } from "./backoff.ts";
 import type { Crew, Seat } from "./crew.ts";
 
 const IDLE_TURNS_TO_RETIRE = 4;
@@ -36,11 +36,9 @@ export async function workLane(crew: Crew, seat: Seat, agent: Agent): Promise<Re
     if (!outcome || crew.halted.aborted) return undefined;
 
     if (outcome.kind === "limited") {
-      const wait = backoff(++refusals, outcome.until, Date.now());
       setWaiting(run, outcome.reason);
-      crew.audience.say(`${outcome.reason} Trying again in ${formatDuration(wait / 1000)}.`);
       occupy(seat, "rate-limited");
-      await rest(wait, crew.halted);
+      await waitOut(outcome, ++refusals, crew.halted, crew.audience.say);
       continue;
     }
     if (refusals > 0) setWaiting(run, null);
@@ -78,6 +76,7 @@ async function think(crew: Crew, seat: Seat, agent: Agent, feedback: string): Pr
   return agent.take({
     prompt: prompt.filter(Boolean).join("\n\n"),
     folder: lane.path,
+    project: run.root,
     label: `${run.tag}, lane ${number}`,
     env: { DEEPLOOP_TAG: run.tag, DEEPLOOP_LANE: String(number) },
     signal: crew.halted,

@@ -11,7 +11,7 @@ export interface CommandOptions {
   timeout: number;
   /** Added to the environment; undefined removes a variable. */
   env?: Record<string, string | undefined>;
-  input?: string;
+  input?: string | Readable;
   signal?: AbortSignal;
   /** Sees all the output as it comes, however much there is. */
   onOutput?: (chunk: Buffer, stream: "stdout" | "stderr") => void;

@@ -1,8 +1,9 @@
 import { join, relative, resolve } from "node:path";
+import { realPath } from "../../base/paths.ts";
 import { plainCommand } from "../../shell/plain-command.ts";
 import type { Attachment } from "../attachment.ts";
 import type { HookInput, Permission } from "../hook.ts";
-import { placeOf, realPath } from "./places.ts";
+import { placeOf } from "./places.ts";
 import { shellWrites } from "./shell-writes.ts";
 
 const EDITORS = ["Edit", "MultiEdit", "Write", "NotebookEdit"];

@@ -1,24 +1,10 @@
-import { lstatSync, realpathSync } from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
+import { join, resolve } from "node:path";
 import { packageRoot } from "../../base/package.ts";
+import { realPath, within } from "../../base/paths.ts";
 import { homePath } from "../../store/home.ts";
 import type { Run } from "../../store/run.ts";
 
 export type Place = "worktree" | "drafts" | "records" | "checkout" | "manual" | "elsewhere";
-
-/** Where a path really leads, though its last parts may not exist yet. */
-export function realPath(path: string): string {
-  try {
-    return realpathSync(path);
-  } catch (error) {
-    if (lstatSync(path, { throwIfNoEntry: false })) throw error;
-    return join(realPath(dirname(path)), basename(path));
-  }
-}
-
-function within(folder: string, path: string): boolean {
-  return `${path}/`.startsWith(`${folder}/`);
-}
 
 /** What a path is to deeploop, for a session in `cwd` that may have a run. */
 export function placeOf(given: string, cwd: string, run: Run | undefined): Place {

@@ -12,6 +12,7 @@ function laneCount(written: string): number {
 
 export const registerHeadless: Register = (program, bind) => {
   const yes = ["--yes", "give consent without a prompt (not inside Claude Code)"] as const;
+  const queue = (description: string): Option => new Option("--queue <url>", description).env("DEEPLOOP_QUEUE");
 
   program.commandsGroup("With no Claude Code window:");
   bind(
@@ -25,8 +26,20 @@ export const registerHeadless: Register = (program, bind) => {
       .addOption(new Option("--model <model>", "the model that claude uses").conflicts(["agentCommand", "patches"]))
       .option("--agent-timeout <time>", "end an agent's turn after this long", "30m")
       .option("--lanes <n>", "how many agents think at once", laneCount, 1)
+      .addOption(queue("have the workers at this Redis take the measurements"))
       .option(...yes),
     () => import("./run.ts"),
+  );
+  bind(
+    program
+      .command("worker")
+      .description("Take measurements for `deeploop run --queue`, under a plan that you approve")
+      .addOption(
+        queue("the Redis to serve: redis://[user:password@]host[:port][/db], or rediss://").makeOptionMandatory(),
+      )
+      .requiredOption("--plan <file>", "the same plan as the run's")
+      .option(...yes),
+    () => import("./worker.ts"),
   );
   bind(
     program.command("demo").description("Optimise a copy of an example, with recorded patches in place of a model"),
