@@ -1,3 +1,4 @@
+import { onlyTies } from "./claim.ts";
 import { isSlow, learn } from "./knowledge.ts";
 import { Meter } from "./meter.ts";
 import { noiseOf, noiseOfPairs } from "./noise.ts";
@@ -16,14 +17,19 @@ export function* calibrate(settings: Settings): Procedure<Knowledge> {
     values.push(anchor, candidate);
     slow = isSlow(settings, meter.seconds);
   } while (meter.pairs.length < (slow ? PAIRS.slow : allEqual(values) ? PAIRS.deterministic : PAIRS.noisy));
-  const value = trimmedMean(values).centre;
+
+  const deterministic = allEqual(values);
+  const seeded = slow && !deterministic && onlyTies(meter.pairs, PAIRS.slow);
+  const independent = seeded ? meter.values.anchor : values;
   const reused = slow && !settings.pairsOnly;
+  const value = trimmedMean(values).centre;
   return learn(settings, {
-    deterministic: allEqual(values),
+    deterministic,
     value,
     seconds: meter.seconds,
-    noise: reused ? noiseOf(values) : noiseOfPairs(meter.pairs),
-    remembered: { mean: value, count: reused ? values.length : 0 },
+    noise: reused || seeded ? noiseOf(independent) : noiseOfPairs(meter.pairs),
+    remembered: { mean: value, count: reused ? independent.length : 0 },
+    seeded,
     sinceMeasured: 0,
     comparisons: 0,
   });

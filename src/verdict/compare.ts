@@ -1,7 +1,7 @@
 import { type Claim, keepRisk } from "./claim.ts";
 import { decideUnderNoise, toVerdict } from "./decide.ts";
 import { exactRule } from "./exact.ts";
-import { isStale } from "./knowledge.ts";
+import { isStale } from "./memory.ts";
 import { Meter } from "./meter.ts";
 import type { Knowledge, Procedure, Settings, Verdict } from "./types.ts";
 

@@ -3,7 +3,7 @@ import type { Claim, Finding } from "./claim.ts";
 import { conclude } from "./conclusion.ts";
 import { isSlow, learn, promote } from "./knowledge.ts";
 import type { Meter } from "./meter.ts";
-import { noiseOfPairs, pool } from "./noise.ts";
+import { noiseOf, noiseOfPairs, pool, UNKNOWN_NOISE } from "./noise.ts";
 import { pairedRule } from "./paired.ts";
 import { slowRule } from "./slow.ts";
 import type { Knowledge, Procedure, Settings, Verdict } from "./types.ts";
@@ -22,6 +22,7 @@ export function* decideUnderNoise(
   claim: Claim,
 ): Procedure<Decision> {
   if (isSlow(settings, knowledge.seconds)) {
+    if (knowledge.seeded) return yield* decideOnSharedSeeds(meter, knowledge, claim);
     const reuse = claim.goal === "better" && !settings.pairsOnly && !knowledge.deterministic;
     const { noise, remembered, ...finding } = yield* slowRule(meter, knowledge, claim, reuse);
     return { finding, learned: { deterministic: false, noise, remembered } };
@@ -29,6 +30,15 @@ export function* decideUnderNoise(
   const finding = yield* pairedRule(meter, claim);
   const noise = pool(knowledge.noise, noiseOfPairs(meter.pairs));
   return { finding, learned: { deterministic: false, noise, remembered: { mean: finding.anchorValue, count: 0 } } };
+}
+
+/** How much of the seed's noise cancels differs from one candidate to the next, so each is tested by its own pairs. */
+function* decideOnSharedSeeds(meter: Meter, knowledge: Knowledge, claim: Claim): Procedure<Decision> {
+  const blank = { ...knowledge, noise: UNKNOWN_NOISE };
+  const { noise: withinPairs, remembered, ...finding } = yield* slowRule(meter, blank, claim, false);
+  const noise = pool(knowledge.noise, noiseOf(meter.values.anchor));
+  // A pair costs two measurements and holds the noise of both, so it pays only if it halves the deviation.
+  return { finding, learned: { noise, remembered, seeded: withinPairs.deviation <= noise.deviation / 2 } };
 }
 
 export function toVerdict(meter: Meter, settings: Settings, claim: Claim, finding: Finding, known: Knowledge): Verdict {

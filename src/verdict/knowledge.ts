@@ -1,5 +1,6 @@
 import { finite, relative } from "./change.ts";
 import { affordable } from "./meter.ts";
+import { rescale } from "./noise.ts";
 import type { Knowledge, Settings } from "./types.ts";
 
 /** An eval is slow when the budget holds fewer measurements than this: too few for the paired rule to work in. */
@@ -8,13 +9,6 @@ const FEWEST_FOR_PAIRS = 40;
 /** Older evidence fades to these weights, so that knowledge follows a machine that changes. */
 const MOST_FREEDOM = 60;
 const MOST_REMEMBERED = 16;
-
-/** A remembered anchor is measured again after this many comparisons, in case the machine has changed. */
-const RECHECK_AFTER = 10;
-
-export function isStale(knowledge: Knowledge): boolean {
-  return knowledge.sinceMeasured >= RECHECK_AFTER;
-}
 
 export function isSlow(settings: Settings, seconds: number): boolean {
   return affordable(settings, seconds) < FEWEST_FOR_PAIRS;
@@ -40,19 +34,13 @@ function smallestGain(settings: Settings, { noise, value, seconds }: Omit<Knowle
   return finite(pairNoise * Math.max(givenTime, 4.6 / Math.sqrt(pairs)));
 }
 
-/**
- * What is known once a candidate becomes the anchor. The values that won it the place are likely lucky, so none is
- * remembered. Noise that is small beside the value is taken to scale with it, as that of a timing does.
- */
+/** What is known once a candidate becomes the anchor. The values that won are likely lucky, so none is remembered. */
 export function promote(settings: Settings, known: Knowledge, from: number, value: number, seconds: number): Knowledge {
-  const { deviation, freedom } = known.noise;
-  const ratio = deviation < 0.25 * Math.abs(from) && value / from > 0 ? value / from : 1;
-  const distant = ratio < 0.5 || ratio > 2;
   return learn(settings, {
     ...known,
     value,
     seconds,
-    noise: { deviation: finite(deviation * ratio), freedom: distant ? Math.min(freedom, 3) : freedom },
+    noise: rescale(known.noise, from, value),
     remembered: { mean: value, count: 0 },
     sinceMeasured: 0,
   });

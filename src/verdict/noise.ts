@@ -29,3 +29,12 @@ export function pool(...parts: Noise[]): Noise {
     freedom,
   };
 }
+
+/**
+ * The noise to expect when the value moves. Noise that is small beside the value is taken to scale with it, as that
+ * of a timing does. After a long move that is only a guess, and counts for little.
+ */
+export function rescale({ deviation, freedom }: Noise, from: number, to: number): Noise {
+  const ratio = deviation < 0.25 * Math.abs(from) && to / from > 0 ? to / from : 1;
+  return { deviation: finite(deviation * ratio), freedom: ratio < 0.5 || ratio > 2 ? Math.min(freedom, 3) : freedom };
+}

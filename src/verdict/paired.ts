@@ -1,4 +1,4 @@
-import { balancedCentre, changeOfPairs, clearance, relative } from "./change.ts";
+import { balancedCentre, changeOfPairs, clearance, reachOf, relative } from "./change.ts";
 import { type Claim, type Ending, type Finding, onlyTies, unproved } from "./claim.ts";
 import { Forecast } from "./forecast.ts";
 import type { Meter, Pair } from "./meter.ts";
@@ -51,8 +51,8 @@ function judge(meter: Meter, claim: Claim, lead: Lead, forecast: Forecast, wealt
     if (centres.some(({ centre, error }) => centre + 5 * error < 0)) return "one-folder";
     if (wealth * claim.risk >= 1 && centres.every(({ centre }) => centre > 0)) {
       // One placement may have won most of the bets. Weighing both alike leaves a folder's bias no say.
-      const { centre, error } = balancedCentre(pairs, lead);
-      if (centre > 2 * error) return "shown";
+      const balanced = balancedCentre(pairs, lead);
+      if (balanced.centre > (reachOf(balanced) ?? Infinity)) return "shown";
     }
   }
   const hopeless =

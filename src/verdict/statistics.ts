@@ -30,13 +30,14 @@ export function allEqual(values: readonly number[]): boolean {
 
 /**
  * The trimmed mean, with its error from the winsorised sample (Tukey and McLaughlin 1963, in the form of Yuen 1974).
- * Nothing is trimmed from a few values, or when that would leave only ties: the rare values are then the signal.
+ * Nothing is trimmed from a few values, or from many ties, as a coarse score gives: the rest are then the signal.
  */
 export function trimmedMean(values: readonly number[]): Centre {
   const sorted = ascending(values);
   const count = sorted.length;
-  let cut = count < 5 ? 0 : Math.floor(count * TRIM);
-  if (sorted[cut] === sorted[count - 1 - cut]) cut = 0;
+  const tail = Math.floor(count * TRIM);
+  const coarse = sorted[tail] === sorted[count - 1 - tail] || sorted.filter((value) => value === 0).length > count / 3;
+  const cut = count < 5 || coarse ? 0 : tail;
   const kept = sorted.slice(cut, count - cut);
   const winsorised = sorted.fill(kept[0] ?? 0, 0, cut).fill(kept.at(-1) ?? 0, count - cut);
   const freedom = Math.max(0, kept.length - 1);

@@ -43,6 +43,8 @@ export interface Knowledge {
   noise: { deviation: number; freedom: number };
   /** The anchor's measurements that played no part in choosing it. They stand in for it when the eval is slow. */
   remembered: { mean: number; count: number };
+  /** Whether a slow eval's noise comes from the seed and cancels within a pair, which then beats any memory. */
+  seeded?: boolean;
   /** Comparisons since the anchor was last measured. */
   sinceMeasured: number;
   /** Noisy comparisons so far. Each has spent a share of the run's allowance of false keeps. */
