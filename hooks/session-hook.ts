@@ -1,7 +1,6 @@
 import { noteDrafting } from "../src/claude/attachment.ts";
 import { breakerOnPrompt, breakerOnStart } from "../src/claude/breaker-hook.ts";
 import { pauseOnEsc } from "../src/claude/interruption.ts";
-import { waitOutOutage } from "../src/claude/outage.ts";
 import { expireTickets } from "../src/claude/permissions/decide.ts";
 import { respond } from "../src/claude/respond.ts";
 import { adviseOnPrompt, briefOnStart, leaveOnEnd } from "../src/claude/run-session.ts";
@@ -11,6 +10,5 @@ respond({
   UserPromptExpansion: [noteDrafting],
   UserPromptSubmit: [expireTickets, breakerOnPrompt, adviseOnPrompt],
   Interrupt: [expireTickets, pauseOnEsc],
-  StopFailure: [waitOutOutage],
   SessionEnd: [expireTickets, leaveOnEnd],
 });

@@ -4,6 +4,7 @@ const ENTRIES = {
   runner: "src/cli/runner.ts",
   "stop-hook": "hooks/stop-hook.ts",
   "tool-hook": "hooks/tool-hook.ts",
+  "wake-hook": "hooks/wake-hook.ts",
   "session-hook": "hooks/session-hook.ts",
 };
 

@@ -40,9 +40,7 @@ export interface HookReply {
   /** Ends the turn with this reason, whatever other hooks say. */
   halt?: string;
   permission?: Permission;
-  /** On SessionStart: begins a turn with this text, as if the user had typed it. */
-  prompt?: string;
-  /** On StopFailure: starts a new turn with this text. */
+  /** From the wake hook: starts a new turn with this text. */
   wake?: string;
 }
 

@@ -5,7 +5,7 @@ const CONTEXT_LIMIT = 9900;
 
 /** Several handlers' replies as one. The strictest permission wins. */
 export function combine(replies: HookReply[]): HookReply {
-  const joined = (key: "context" | "notice" | "halt" | "prompt" | "wake"): string | undefined =>
+  const joined = (key: "context" | "notice" | "halt" | "wake"): string | undefined =>
     replies.flatMap((reply) => reply[key] || []).join("\n\n") || undefined;
   const permission = ["deny", "ask", "allow"]
     .map((decision) => replies.find((reply) => reply.permission?.decision === decision)?.permission)
@@ -14,7 +14,6 @@ export function combine(replies: HookReply[]): HookReply {
     context: joined("context"),
     notice: joined("notice"),
     halt: joined("halt"),
-    prompt: joined("prompt"),
     wake: joined("wake"),
     permission,
   };
@@ -26,14 +25,13 @@ function fit(context: string): string {
   return context.length <= CONTEXT_LIMIT ? context : `${context.slice(0, half)}\n[…]\n${context.slice(-half)}`;
 }
 
-function specificOutput(event: string, { context, permission, prompt }: HookReply): object | undefined {
+function specificOutput(event: string, { context, permission }: HookReply): object | undefined {
   if (event === "PermissionRequest") {
     return permission && { decision: { behavior: permission.decision, message: permission.reason } };
   }
   if (!context && !permission) return undefined;
   return {
     additionalContext: context && fit(context),
-    initialUserMessage: prompt,
     permissionDecision: permission?.decision,
     permissionDecisionReason: permission?.reason,
   };

@@ -34,11 +34,8 @@ export function briefOnStart({ session_id, source }: HookInput): HookReply | und
     };
   }
   const context = digest ? renderBrief(run) : "deeploop is measuring a baseline. End your turn to get the result.";
-  if (source !== "resume") return { context };
-  resumeRun(run);
-  // `claude -p` comes with a prompt of its own.
-  const attended = process.env.CLAUDE_CODE_SESSION_ATTENDED === "1";
-  return { context, prompt: attended ? `Carry on with the deeploop run "${run.tag}".` : undefined };
+  if (source === "resume") resumeRun(run);
+  return { context };
 }
 
 /** UserPromptSubmit: what the user types is answered, and the loop goes on. */

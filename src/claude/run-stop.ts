@@ -15,10 +15,10 @@ import { readStanding } from "../store/standing.ts";
 import type { State } from "../store/state.ts";
 import { breakerForget, breakerStopped } from "./breaker-hook.ts";
 import type { HookInput, HookReply } from "./hook.ts";
-import { endOutage } from "./outage.ts";
 import { combine } from "./output.ts";
 import { notePresence } from "./presence.ts";
 import { chargeTokens } from "./usage.ts";
+import { endOutage } from "./waking.ts";
 
 /** Background work that edits files, and whose end wakes the session. A shell, such as a server, is neither. */
 const EDITING_TASKS = ["subagent", "workflow"];

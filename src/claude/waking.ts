@@ -38,3 +38,9 @@ export async function endOutage({ session_id }: HookInput): Promise<undefined> {
   rmSync(alarmFile(run), { force: true });
   (await import("../loop/control.ts")).setWaiting(run, null);
 }
+
+/** SessionStart: a resumed window would wait for the user to type. `claude -p` comes with a prompt of its own. */
+export function wakeOnResume({ session_id }: HookInput): HookReply | undefined {
+  const run = process.env.CLAUDE_CODE_SESSION_ATTENDED === "1" ? drivenRun(session_id) : undefined;
+  return run && { wake: `The session is back, and the deeploop run "${run.tag}" is still going: carry on with it.` };
+}

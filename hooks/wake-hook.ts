@@ -1,0 +1,4 @@
+import { respond } from "../src/claude/respond.ts";
+import { waitOutOutage, wakeOnResume } from "../src/claude/waking.ts";
+
+respond({ StopFailure: [waitOutOutage], SessionStart: [wakeOnResume] });
