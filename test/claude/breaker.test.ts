@@ -6,12 +6,13 @@ import { poll } from "../../src/store/lock.ts";
 import { bash, openClaude, read, tool } from "../support/claude.ts";
 import { scriptedJudge } from "../support/judge.ts";
 import { sandbox, writeFiles } from "../support/sandbox.ts";
+import { project, propose } from "./project.ts";
 
 /** The real Claude Code, armed with `flags`. `script` is also given the sandbox. */
 async function armed(flags, script) {
   const box = sandbox({ "pyproject.toml": "[project]\nname = 'tidewatch'\n" });
   const session = randomUUID();
-  if (flags) await box.json(["breaker", "on", "--session", session, ...flags]);
+  await box.json(["breaker", "on", "--session", session, ...flags]);
   const claude = await openClaude(box, (request) => script(request, box), { args: ["--session-id", session] });
   return { box, claude, session };
 }
@@ -41,20 +42,30 @@ describe("auto", () => {
     });
   });
 
-  test("a run's session is watched unasked: one that goes on looping is stopped until the user speaks", async () => {
-    const script = (request, box) =>
-      request.conversation.includes("Try ls")
-        ? request.news.includes("pyproject.toml")
-          ? "Seen."
-          : bash("ls")
-        : stubborn(request, box);
-    const { box, claude, session } = await armed(undefined, script);
-    const note = { root: box.repo, gitDir: join(box.repo, ".git"), tag: "t", driving: false };
-    writeFiles(box.env.DEEPLOOP_HOME, { [`sessions/${session}/run.json`]: note });
+  test("in a run, discards raise no alarm, and a loop is stopped until the user speaks", async () => {
+    const box = project();
+    const session = randomUUID();
+    await box.start(session);
+    function* script() {
+      for (let cost = 2000; cost < 2003; cost++) {
+        for (let look = 0; look < 3; look++) yield read(join(box.worktree(), "bench.sh"));
+        const { conversation } = yield* propose(box.costFile(), cost);
+        expect(conversation).not.toContain("Loop breaker:");
+      }
+      for (let call = 0; call < 10; call++) yield read(join(box.worktree(), "package.json"));
+      yield read(box.costFile());
+      yield "Seen.";
+    }
+    const claude = await openClaude(box, script, { args: ["--session-id", session] });
     await claude.send("Go");
-    expect(claude.requests).toHaveLength(10);
-    expect((await box.json(["breaker", "status"])).breakers[0].stopped).toMatch(/went on looping/);
-    expect((await claude.send("Try ls")).result).toBe("Seen.");
+    expect(claude.requests).toHaveLength(28);
+    expect((await box.json(["breaker", "status"])).breakers).toMatchObject([{ name: "run cost", alarms: 3 }]);
+    expect(await box.status()).toMatchObject({
+      state: "paused",
+      experiments: 3,
+      reason: expect.stringMatching(/looping/),
+    });
+    expect((await claude.send("What is the cost?")).result).toBe("Seen.");
   });
 
   test("the same read, once in each of several turns, is caught", async () => {
