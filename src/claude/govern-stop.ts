@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from "node:fs";
 import { DeeploopError } from "../base/errors.ts";
-import { describeBest, describeState } from "../govern/describe.ts";
-import { taskOfSession } from "../govern/session.ts";
+import { describeBest, describeState, ENDINGS } from "../govern/describe.ts";
+import { endTask, taskOfSession } from "../govern/session.ts";
 import type { TurnResult } from "../govern/turn.ts";
 import type { HookInput, HookReply } from "./hook.ts";
 
@@ -23,6 +23,12 @@ export async function governStop(input: HookInput): Promise<HookReply | undefine
   }
 }
 
+/** A session that merely exits can be resumed, task and all. One that was cleared has forgotten the work. */
+export function governOnEnd({ session_id, reason }: HookInput): undefined {
+  const task = reason === "clear" ? taskOfSession(session_id) : undefined;
+  if (task) endTask(task, "Its conversation was cleared.");
+}
+
 function standAside(cause: string): HookReply {
   return { notice: `deeploop: this turn was not governed. ${cause}` };
 }
@@ -38,7 +44,11 @@ function replyTo({ task, nearStall, output }: TurnResult): HookReply {
   const summary = `${standing} ${describeBest(task)}`;
   // A /goal may ask for more than the verifier checks, so at the target it has the last word.
   if (task.code === "target") return { notice: summary };
-  if (task.code) return { halt: `${summary} If a /goal is set, it is paused: end it with /goal clear.` };
+  if (task.code) {
+    // Claude Code's streamed output carries a notice, but not the reason for a halt.
+    const halt = `deeploop ended the turn: ${ENDINGS[task.code]}. A /goal, if set, is paused; /goal clear ends it.`;
+    return { notice: summary, halt };
+  }
 
   const [before, last] = task.turns.slice(-2);
   if (last?.state === null) return { notice: `${summary} With no number, Claude may stop; the next edit is verified.` };

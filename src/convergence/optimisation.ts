@@ -27,7 +27,7 @@ export interface Progress {
 }
 
 /** The share of the gain so far below which a gain earns only the least patience. */
-export const FLOORS = { thorough: 0.001, balanced: 0.015, thrifty: 0.04 };
+const FLOORS = { thorough: 0.001, balanced: 0.015, thrifty: 0.04 };
 const STRIDE = 3;
 /** A run with no gain yet has two strides more than any gain can earn: first gains are often slow to come. */
 const OPENING_CREDIT = 2 * STRIDE;

@@ -1,7 +1,7 @@
 import { formatValue, plural } from "../base/format.ts";
 import type { GovernedTask } from "./tasks.ts";
 
-const ENDINGS = {
+export const ENDINGS = {
   target: "target met",
   stall: "stalled",
   oscillation: "oscillating",

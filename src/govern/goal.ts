@@ -30,7 +30,7 @@ export interface Goal {
   patience: number | undefined;
 }
 
-export const LOOPGAIN_GOAL = ".loopgain-goal.json";
+const LOOPGAIN_GOAL = ".loopgain-goal.json";
 
 /** LoopGain's goal file, with `task`, `error` and `convergence` added. */
 const goalSchema = z.strictObject({

@@ -11,7 +11,7 @@ import {
 } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { governStop } from "../../src/claude/govern-stop.ts";
+import { governOnEnd, governStop } from "../../src/claude/govern-stop.ts";
 import { loadGoal } from "../../src/govern/goal.ts";
 import { restore } from "../../src/govern/restore.ts";
 import { findTask } from "../../src/govern/session.ts";
@@ -63,7 +63,7 @@ describe("a governed task", () => {
   ])("halts on %s, naming the reason and the best turn", async (code, errors, goal, message) => {
     const box = await governed(5, goal);
     for (const failing of errors.slice(0, -1)) expect(await box.turn(failing)).toHaveProperty("context");
-    expect(await box.turn(errors.at(-1))).toEqual({ halt: expect.stringMatching(message) });
+    expect(await box.turn(errors.at(-1))).toEqual({ notice: expect.stringMatching(message), halt: expect.any(String) });
     expect(box.task()).toMatchObject({ state: "finished", code });
   });
 
@@ -103,6 +103,14 @@ describe("a governed task", () => {
     await box.turn(6);
     expect(await box.turn(4)).toHaveProperty("context");
     expect(box.task().best).toEqual({ turn: 2, value: 4 });
+  });
+
+  test("outlives an exit, but not a cleared conversation", async () => {
+    const box = await governed(5);
+    governOnEnd({ session_id: "one", reason: "prompt_input_exit" });
+    expect(box.task().state).toBe("running");
+    governOnEnd({ session_id: "one", reason: "clear" });
+    expect(box.task()).toMatchObject({ state: "finished", code: "user" });
   });
 
   test("belongs to one session, and waits for a subagent", async () => {
