@@ -1,5 +1,6 @@
 import { noteDrafting } from "../src/claude/attachment.ts";
 import { breakerOnPrompt, breakerOnStart } from "../src/claude/breaker-hook.ts";
+import { governOnEnd } from "../src/claude/govern-stop.ts";
 import { pauseOnEsc } from "../src/claude/interruption.ts";
 import { expireTickets } from "../src/claude/permissions/decide.ts";
 import { respond } from "../src/claude/respond.ts";
@@ -10,5 +11,5 @@ respond({
   UserPromptExpansion: [noteDrafting],
   UserPromptSubmit: [expireTickets, breakerOnPrompt, adviseOnPrompt],
   Interrupt: [expireTickets, pauseOnEsc],
-  SessionEnd: [expireTickets, leaveOnEnd],
+  SessionEnd: [expireTickets, leaveOnEnd, governOnEnd],
 });

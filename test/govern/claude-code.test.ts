@@ -43,3 +43,18 @@ test("in Claude Code, a /goal that is not governed grinds on through the same st
   expect(box.read("failing")).toBe("0\n");
   expect(box.runs()).toBe(0);
 });
+
+test("in Claude Code, the skill drafts a goal with one prompt to the user, and leaves no file in git's sight", async () => {
+  const box = project(2);
+  const goal = { verify_command: "sh verify.sh", error: { pattern: "(\\d+) failed", match: "last" } };
+  const draft = ".deeploop/drafts/tests/goal.json";
+  const claude = await runClaude(box, "/govern the tests", [
+    write(join(box.repo, draft), JSON.stringify(goal)),
+    bash(`deeploop govern start --goal ${draft}`),
+    ...working(box, [0]).slice(1),
+  ]);
+  expect(claude.requests[0].conversation).toContain("# Govern a task");
+  expect(claude.prompts).toHaveLength(1);
+  expect(claude.notices.join("\n")).toMatch(/target met/);
+  expect(box.git("status", "--porcelain")).not.toContain(".deeploop");
+});
