@@ -1,4 +1,5 @@
 import { isVoted } from "../evals/schema.ts";
+import { withdrawCheckpoint } from "../store/checkpoint.ts";
 import { checkBound } from "../verdict/bound.ts";
 import { calibrate } from "../verdict/calibrate.ts";
 import { compare } from "../verdict/compare.ts";
@@ -39,6 +40,8 @@ export async function measureAfresh(
   knowledge: Knowledge,
   step: "metric" | "holdout" = "metric",
 ): Promise<Estimate> {
+  // A finish, a revert and a merge all overtake a question about an edit.
+  withdrawCheckpoint(pair.engine.run);
   const { metric } = pair.engine.plan;
   if (isVoted(metric)) return (await votes()).recount(pair, step, metric);
   return pair.decide(step, estimate(settingsOf(pair), knowledge));

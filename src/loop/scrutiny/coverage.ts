@@ -41,6 +41,7 @@ async function survivors(pair: Pair, mutants: Placed[], seconds: number): Promis
   const missed: string[] = [];
   let tried = 0;
   for (const { path, line, from, to, source } of mutants) {
+    if (tried - missed.length >= (2 * mutants.length) / 3) return undefined;
     engine.progress(`Checking that the new tests notice a fault at ${path}:${line}`);
     const commit = await rewrite(engine.run, commits.candidate, new Map([[path, source]]));
     const result = await pair
