@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { statSync } from "node:fs";
 import { formatDuration, oneLine, plural } from "../base/format.ts";
 import { render } from "../base/render.ts";
 import { reportFiles } from "../report/files.ts";
@@ -32,7 +32,7 @@ export function renderSummary(run: Run, { markdown = false } = {}): string {
     keeps: digest.keeps.map((row) => text(`${describeRow(row)}. ${oneLine(row.hypothesis, 120)}`)),
     earlier: kept - digest.keeps.length,
     kept,
-    report: !markdown && existsSync(report.html) && report,
+    report: !markdown && statSync(report.html, { throwIfNoEntry: false })?.isFile() && report,
     diff: `git diff ${digest.base.slice(0, 12)} ${run.branch}`,
   });
 }

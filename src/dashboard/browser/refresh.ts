@@ -43,7 +43,8 @@ function draw(html: string, path: string): void {
   }
   // What the user has typed, opened or set going is theirs.
   const callbacks = {
-    beforeNodeMorphed: (node: Node) => !(node instanceof Element && node.matches("textarea, input")),
+    beforeNodeMorphed: (node: Node) =>
+      !(node instanceof Element && node.matches("textarea, input:not([type]), input:focus")),
     beforeAttributeUpdated: (name: string) => name !== "open" && name !== "aria-busy",
   };
   Idiomorph.morph(view, html, { morphStyle: "innerHTML", callbacks });

@@ -44,7 +44,7 @@ export async function experimentView(run: Run, experiment: number, { width }: Vi
     chart: samples.length > 0 && drawSamples(samples, row.status, width),
     samples: samples.map((one) => ({ ...one, value: formatValue(one.value), took: formatDuration(one.seconds) })),
     diff: row.anchor !== row.commit && (await renderDiff(run, row.anchor, row.commit, DIFF_LINES)),
-    log: stripVTControlCharacters(readLog(run, experiment)).trimEnd(),
+    output: stripVTControlCharacters(readLog(run, experiment)).trimEnd(),
     failed: row.status === "crash" || row.status === "rejected",
   });
   return { title: `${run.tag} #${experiment}`, html, still: true };

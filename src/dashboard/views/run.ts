@@ -38,7 +38,7 @@ export function runView(run: Run, viewer: Viewer): View {
     merge: mergeOf(account, keeps),
 
     reading: {
-      state: reading.state,
+      state: state.experiments > 0 && reading.state,
       reason: reading.state === "target met" ? "Confirmed afresh." : reading.reason,
       tone: reading.state === "stalling" ? "warn" : "good",
     },
