@@ -43,6 +43,7 @@ test("during a run, calls are allowed, refused, put to the user or left to Claud
   await box.start("one");
   const worktree = box.worktree();
   symlinkSync(join(box.repo, "src"), join(worktree, "link"));
+  box.write({ ".claude/settings.json": { permissions: { allow: ["Bash(make:*)"] } } });
   const edits = [
     [join(worktree, "src/new/file"), "allow"],
     [join(box.repo, DRAFT), "allow"],
@@ -63,13 +64,15 @@ test("during a run, calls are allowed, refused, put to the user or left to Claud
     ["cd src && cat > cost <<END\n1\nEND", "deny"],
     [`cp ${worktree}/src/cost src/`, "deny"],
     ["git stash", "deny"],
+    [`cd ${worktree} && CI=1 npm test | tail`, "deny"],
+    ["make all", undefined],
     [`git -C ${worktree} commit -am x`, undefined],
     ["git log", undefined],
     [`cd ${worktree}\ncat > src/cost <<END\na > ${box.repo}/b\nEND`, undefined],
     ["deeploop status && echo more", undefined],
     ['deeploop try "$(echo x)"', undefined],
     ["deeploop status\necho more", undefined],
-    ["./deeploop status", undefined],
+    ["bin/deeploop status", undefined],
     ["deeploop run --agent-command x --help", undefined],
   ];
   for (const [file_path, decision] of edits) {

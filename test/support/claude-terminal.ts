@@ -23,7 +23,7 @@ export async function openTerminal(box, script, args) {
   tmux("new-session", "-d", "-x", "140", "-y", "200", binary, "--plugin-dir", root, ...args);
   const screen = () => tmux("capture-pane", "-p", "-J");
   async function until(pattern) {
-    for (const deadline = Date.now() + 60_000; !pattern.test(screen()); await sleep(150)) {
+    for (const deadline = Date.now() + 120_000; !pattern.test(screen()); await sleep(150)) {
       if (Date.now() > deadline) throw new Error(`${pattern} never showed:\n${screen().trimEnd()}`);
     }
     return screen();

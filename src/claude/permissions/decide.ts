@@ -6,11 +6,9 @@ import type { HookInput, HookReply, Permission } from "../hook.ts";
 import { notePresence } from "../presence.ts";
 import { commandPermission } from "./commands.ts";
 import { filePermission } from "./files.ts";
+import { PLAIN_FORM, refuseWaiting, wouldWait } from "./waiting.ts";
 
 const ASKS_FOR_CONSENT = /(^|[;&|(\n])\s*deeploop +(start|merge|drop|approve)\b/;
-const PLAIN_FORM =
-  "Run deeploop as one plain command, with no pipe, redirection, `;` or `$(...)`, and put text that holds `$` or a " +
-  "backtick in single quotes.";
 
 /** A ticket is for one call. A subagent's calls may come while the user is still reading the prompt. */
 export function expireTickets({ session_id, agent_id }: HookInput): undefined {
@@ -27,7 +25,10 @@ async function permissionFor(input: HookInput): Promise<Permission | undefined> 
     // It would cost the user a prompt, and then fail for want of a ticket.
     if (attachment && ASKS_FOR_CONSENT.test(line)) return { decision: "deny", reason: PLAIN_FORM };
   }
-  return attachment && filePermission(input, attachment);
+  if (!attachment) return undefined;
+  const { run, driving } = attachment;
+  if (run && driving && wouldWait(input, run) && !checkpointFor(input)) return refuseWaiting(run);
+  return filePermission(input, attachment);
 }
 
 export async function beforeTool(input: HookInput): Promise<HookReply> {
@@ -40,10 +41,5 @@ export function beforePrompt(input: HookInput): HookReply | undefined {
   if (!run || checkpointFor(input)) return undefined;
   const ownQuestion = input.tool_name === "Bash" && deeploopCommand(input.tool_input?.command, input.cwd);
   if (ownQuestion && hasTickets(input.session_id)) return undefined;
-  const reason =
-    "This call would wait for the user, and a deeploop run goes on unattended. Decide for yourself, and work in " +
-    `${run.worktree} with Read, Grep, Glob, Edit and Write. \`deeploop exec -- CMD\` runs there one of the plan's ` +
-    `commands, one that its "allow" lists, or read-only git. ${PLAIN_FORM} If the user has just asked for this call, ` +
-    "run `deeploop pause` first.";
-  return { permission: { decision: "deny", reason } };
+  return { permission: refuseWaiting(run) };
 }

@@ -1,36 +1,14 @@
 import { existsSync } from "node:fs";
-import { homedir } from "node:os";
 import { join } from "node:path";
 import { quote } from "shell-quote";
 import { packageRoot } from "../../../base/package.ts";
 import { hooksWarning } from "../../../claude/presence.ts";
+import { configFolder, readSettings, type Settings } from "../../../claude/settings.ts";
 import { findRepository } from "../../../git/repository.ts";
-import { readNote } from "../../../store/files.ts";
 import { type Finding, isAtLeast, ok, problem, warning } from "./finding.ts";
 import { versionOf } from "./machine.ts";
 
 const TESTED_WITH = "2.1.358";
-const MANAGED = process.platform === "darwin" ? "/Library/Application Support/ClaudeCode" : "/etc/claude-code";
-
-interface Settings {
-  file: string;
-  disableAllHooks?: boolean;
-  allowManagedHooksOnly?: boolean;
-  enabledPlugins?: Record<string, boolean>;
-}
-
-const configFolder = (): string => process.env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude");
-
-/** Claude Code's settings files, the one that wins first. */
-async function readSettings(cwd: string): Promise<Settings[]> {
-  const { root } = await findRepository(cwd).catch(() => ({ root: cwd }));
-  return [
-    join(MANAGED, "managed-settings.json"),
-    join(root, ".claude", "settings.local.json"),
-    join(root, ".claude", "settings.json"),
-    join(configFolder(), "settings.json"),
-  ].map((file) => ({ ...readNote<object>(file), file }));
-}
 
 export async function checkClaude(): Promise<Finding> {
   const version = await versionOf("claude");
@@ -54,7 +32,8 @@ function pluginFinding(settings: Settings[]): Finding {
 /** Inside Claude Code, a hook has just seen this very command, or hooks do not work. Outside, only the settings tell. */
 export async function checkHooks(cwd: string, session: string | undefined): Promise<Finding> {
   if (session !== undefined && !hooksWarning(session)) return ok("they run in this session");
-  const settings = await readSettings(cwd);
+  const { root } = await findRepository(cwd).catch(() => ({ root: cwd }));
+  const settings = readSettings(root);
   const switched = settings.find(({ disableAllHooks }) => disableAllHooks !== undefined);
   if (switched?.disableAllHooks) return problem(`Hooks are disabled. Remove "disableAllHooks" from ${switched.file}.`);
   if (settings[0]?.allowManagedHooksOnly) {
