@@ -1,6 +1,6 @@
 import { countedTo } from "./cap.ts";
 import type { Loop, SourceFile } from "./code/tree.ts";
-import type { Rules } from "./rules.ts";
+import { type Rules, type Word, wordsOf } from "./rules.ts";
 
 const LOOP = /^(?![ \t]*(?:\/\/|#|\*)).*?\b(?:(while|until)\b|do \{|for (?:await )?\(*(?:const |let |var )?(.*))/gm;
 
@@ -26,7 +26,36 @@ export function candidateLines(file: SourceFile, rules: Rules): Candidates {
       ? [index + 1]
       : [];
   });
-  return { loops, recursive: recursiveLines(lines, file.language === "shell") };
+  const isShell = file.language === "shell";
+  const speaksOf = (line: number, ...classes: Word[][]): boolean => {
+    const words = wordsOf(blockAt(lines, line));
+    return isShell || classes.every((some) => some.some((word) => rules.says(word, words)));
+  };
+  return {
+    loops: loops.filter((line) =>
+      speaksOf(line, ["model", "revise", "check", "finding", "prompt", "probe", "round", "outcome"]),
+    ),
+    recursive: recursiveLines(lines, isShell).filter((line) =>
+      speaksOf(line, ["model", "revise", "prompt"], ["check", "finding", "round", "revise"]),
+    ),
+  };
+}
+
+/** The text from a header to the next statement that is indented no further. */
+function blockAt(lines: string[], line: number): string {
+  const indent = lines[line - 1]?.search(/\S/) ?? 0;
+  const ends = (text: string): boolean => {
+    const start = text.search(/\S/);
+    return (
+      start >= 0 &&
+      start <= indent &&
+      (start > 0 || indent === 0) &&
+      /^\s*(async |def |class |export |function |const |return |if |for |while )/.test(text)
+    );
+  };
+  let end = line;
+  while (end < lines.length && !ends(lines[end] ?? "")) end++;
+  return lines.slice(line - 1, end).join("\n");
 }
 
 /** As opposed to going through a collection, where each round has a task of its own. */

@@ -107,7 +107,7 @@ export function loadRules(ownFiles: string[] = []): Rules {
     runners: anyOf(documents.flatMap((document) => document.runners)),
     mentions: anyOf(mentions, "i"),
     says(word, name) {
-      const spaced = split.get(name) ?? wordsOf(name);
+      const spaced = name.length > 400 && !/[^a-z\d ]/.test(name) ? name : (split.get(name) ?? wordsOf(name));
       if (name.length < 80) split.set(name, spaced);
       return words.get(word)?.test(spaced) ?? false;
     },

@@ -13,6 +13,9 @@ import type { AgentLoop, ScanReport } from "./types.ts";
 /** Enough to keep the parser's threads busy while this one follows data flow. */
 const PARSES_AT_ONCE = 32;
 
+/** A loop in a test drives a stand-in for the model, and needs no stop rule. */
+const TEST_FILE = /\.(test|spec)\.\w+$|(^|\/)(__tests__\/|tests?\/(.*\/)?test_[^/]*$)/;
+
 /** Finds the agent loops in the folder or file at the absolute path `target`. */
 export async function scan(target: string, rules: Rules): Promise<ScanReport> {
   const stats = statSync(target, { throwIfNoEntry: false });
@@ -30,7 +33,7 @@ export async function scan(target: string, rules: Rules): Promise<ScanReport> {
     const tree = await parseSource(file.grammar, file.text);
     const error = await findSyntaxError(file, tree);
     if (error) skipped.push({ path: file.path, reason: `does not parse, at line ${error}` });
-    else if (project.nearModels.has(file)) {
+    else if (project.nearModels.has(file) && !TEST_FILE.test(file.path)) {
       try {
         const module = project.module(file, tree);
         loops.push(...finder.find(module), ...findFrameworkLoops(module, project));

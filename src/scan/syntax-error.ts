@@ -3,15 +3,26 @@ import type { Grammar } from "../syntax/languages.ts";
 import type { FoundFile } from "./files.ts";
 
 /** A token that the parser had to make up, such as a closing bracket, is a node with no text. */
-const FAULT = { rule: { any: [{ kind: "ERROR" }, { regex: "^$" }] } };
+const ERROR_OR_GAP = { rule: { any: [{ kind: "ERROR" }, { regex: "^$" }] } };
+const ERROR = { rule: { kind: "ERROR" } };
 
 const LOADERS = { TypeScript: "ts", Tsx: "tsx", JavaScript: "jsx" } as const;
 
 /** The line of a file's first syntax error, if it has one. */
 export async function findSyntaxError(file: FoundFile, tree: SgNode): Promise<number | undefined> {
-  const fault = file.text.trim() && tree.find(FAULT);
+  const fault = file.text.trim() && tree.find(file.grammar === "bash" || !isBalanced(file.text) ? ERROR_OR_GAP : ERROR);
   if (!fault || (await isValid(file.grammar, file.text))) return undefined;
   return fault.range().start.line + 1;
+}
+
+/** Looking for made-up tokens triples the cost of the search, so it is kept for files where a bracket may be missing. */
+function isBalanced(text: string): boolean {
+  const count = (bracket: string): number => {
+    let found = 0;
+    for (let at = text.indexOf(bracket); at >= 0; at = text.indexOf(bracket, at + 1)) found++;
+    return found;
+  };
+  return count("(") === count(")") && count("{") === count("}") && count("[") === count("]");
 }
 
 /**

@@ -94,9 +94,13 @@ function soundsLikeModel(call: Call, object: string, verb: string, { says }: Rul
   const given = call.args
     .flatMap((arg) => (arg.type === "pair" ? [keyOf(arg), ...namesOf(arg.value)] : namesOf(arg)))
     .join(" ");
+  if (says("revise", words.slice(0, 2).join(" ")) || /reflect/i.test(verb)) return "perhaps";
+  // `runBuild(prompt)` is given the prompt only to name its output.
+  if (words.length > 1 && says("probe", last)) return undefined;
+  const isAgent = /^(agent|llm)$/.test(owner) && call.args.length > 0 && !says("keep", verb);
   const isPrompted = (asks || says("model", last)) && says("prompt", `${verb} ${call.source.slice(0, 400)}`);
   const isGivenModel = /\b(llm|model|client)\b/i.test(given) && (says("prompt", given) || says("finding", given));
-  return isPrompted || isGivenModel || says("revise", words.slice(0, 3).join(" ")) ? "perhaps" : undefined;
+  return isAgent || isPrompted || isGivenModel ? "perhaps" : undefined;
 }
 
 function readCheck(

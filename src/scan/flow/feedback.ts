@@ -55,7 +55,12 @@ export function findFeedback(trace: Trace): Feedback | undefined {
     // Below the loop's own code there are checks of all sorts, such as of settings and permissions.
     if (check.depth > 0 && !(check.depth === 1 ? decides || isPlain : decides && isPlain)) return false;
     if (check.depth > 0 && check.byModel && !check.sure) return false;
-    if (check.form === "error" && model.inner) return false;
+    // An error that escapes from an inner loop is that loop's business.
+    if (
+      check.form === "error" &&
+      models.some(({ inner, pass, bit }) => inner && pass === check.pass && bit & check.inputs)
+    )
+      return false;
     const seesAttempt = inAnyRound(check, ({ inputs, within = 0n }) => inputs & outputs & ~within);
     const seesWorld = (check.seesWorld ?? false) && (decides || check.signal !== undefined);
     if (check.pass < model.pass) return seesAttempt || seesWorld;
@@ -70,7 +75,8 @@ export function findFeedback(trace: Trace): Feedback | undefined {
     const model = models.find((candidate) => feeds(check, candidate));
     if (!model) continue;
     // A variable named `errors` shows the feedback, but the call that filled it is the verifier.
-    const isSource = (other: Step<Check>) => other.bit & check.inputs && other.sure && FORMS.indexOf(other.form) < FORMS.indexOf(check.form);
+    const isSource = (other: Step<Check>) =>
+      other.bit & check.inputs && other.sure && FORMS.indexOf(other.form) < FORMS.indexOf(check.form);
     return { check: checks.find(isSource) ?? check, model };
   }
   return undefined;

@@ -58,7 +58,7 @@ words:
     satisfied, sufficient, satisfactory, returncode, exit code
   # A number that says how good or bad an attempt is.
   measure: >-
-    (score|rating|reward|accuracy|coverage|distance|pass rate|fitness|confidence)$, (error|fail(ure|ed)?) count$,
+    (score|rating|reward|accuracy|coverage|distance|pass rate|fitness)$, (error|fail(ure|ed)?) count$,
     (n|num) (errors|failed|failures)$
   # A prompt that asks for judgement.
   rubric: criti[cq]\w*, review(er)?, reflect\w*, evaluat(e|or|ion), judge, grade(r)?, verif(y|ier), refine(ment)?, feedback
