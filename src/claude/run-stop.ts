@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { oneLine } from "../base/format.ts";
 import { renderBrief } from "../loop/brief.ts";
-import { pauseRun } from "../loop/control.ts";
 import { describeOutcome } from "../loop/describe.ts";
 import type { Outcome } from "../loop/job.ts";
+import { notify } from "../loop/notify.ts";
 import { claimOutcome } from "../loop/perform.ts";
 import { boundRun } from "../loop/select.ts";
 import { step } from "../loop/step.ts";
@@ -15,6 +15,7 @@ import { readStanding } from "../store/standing.ts";
 import type { State } from "../store/state.ts";
 import { breakerForget, breakerStopped } from "./breaker-hook.ts";
 import type { HookInput, HookReply } from "./hook.ts";
+import { pauseSession } from "./interruption.ts";
 import { combine } from "./output.ts";
 import { notePresence } from "./presence.ts";
 import { chargeTokens } from "./usage.ts";
@@ -39,10 +40,11 @@ export async function runStop(input: HookInput): Promise<HookReply | undefined> 
   if (before) await Promise.all([endOutage(input), chargeTokens(input)]);
   if (input.background_tasks?.some(({ type }) => EDITING_TASKS.includes(type))) return undefined;
   const tripped = before?.state === "running" && breakerStopped(session);
-  if (tripped) return replyTo(run, [], pauseRun(run, "breaker", tripped));
+  if (tripped) return pauseSession(session, "breaker", tripped);
 
   const { outcomes, state } = await step(run, session, input.last_assistant_message?.trim() || "No hypothesis given");
   if (outcomes.length > 0) breakerForget(session);
+  if (state?.code === "idle") await notify(run, "paused", state.reason ?? "");
   if (state) disarmSession(session, "draft");
   if (state && state.session_id !== session) return undefined;
   return before?.state === "running" || outcomes.length > 0 ? replyTo(run, outcomes, state) : undefined;

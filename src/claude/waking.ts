@@ -25,7 +25,8 @@ export async function waitOutOutage({ session_id, error = "unknown" }: HookInput
   const next = passing ? "deeploop keeps trying again" : "mend that, then type anything in Claude Code";
   const { waiting } = setWaiting(run, `Claude's turn ended on an API error (${error}); ${next}.`);
   writeNote(alarmFile(run), process.pid);
-  if (!passing || !waiting) return undefined;
+  if (!waiting) return undefined;
+  if (!passing) return void (await (await import("../loop/notify.ts")).notify(run, "question", waiting.reason));
   await sleep(Math.min(LONGEST_MS, Math.max(SHORTEST_MS, 2 * (Date.now() - Date.parse(waiting.since)))));
   if (readNote(alarmFile(run)) !== process.pid || !drivenRun(session_id)) return undefined;
   return { wake: `An API error cut your turn short. The deeploop run "${run.tag}" is still going: carry on with it.` };

@@ -24,12 +24,13 @@ test("the decision is the same from a subfolder, the worktree and a deleted fold
 });
 
 test("turns with no edit pause the run, and say why, well before Claude Code's cap of 8", async () => {
-  const box = await running();
+  const box = await running({ plan: { notify: 'echo "$DEEPLOOP_EVENT" >> ../told' } });
   const replies = [];
   for (let turn = 0; turn < 6; turn++) replies.push(await box.stop());
   expect(replies.map((reply) => Boolean(reply?.additionalContext))).toEqual([true, true, true, false, false, false]);
   expect(replies[3].systemMessage).toContain("no new edit");
   expect(await box.status()).toMatchObject({ state: "paused", code: "idle" });
+  expect(box.read("../told")).toBe("paused\n");
 });
 
 test("a subagent's half-made edit is not measured, but a server holds nothing up", async () => {
@@ -114,4 +115,13 @@ test("a session whose repository is gone may stop", async () => {
   const box = await running();
   rmSync(box.repo, { recursive: true });
   expect(await box.stop()).toBeUndefined();
+});
+
+test("an API error that needs the user wakes nobody, notifies them, and is cleared by the next turn", async () => {
+  const box = await running({ plan: { notify: 'echo "$DEEPLOOP_MESSAGE" > ../told' } });
+  expect(await fire(box, "StopFailure", { error: "authentication_failed" })).toBeUndefined();
+  expect(box.read("../told")).toContain("authentication_failed");
+  expect((await box.status()).waiting.reason).toContain("authentication_failed");
+  await box.stop();
+  expect(await box.status()).toMatchObject({ state: "running", waiting: null });
 });
