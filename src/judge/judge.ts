@@ -6,8 +6,6 @@ import type { Answer, Environment, Judge, Question, Usage } from "./types.ts";
 export { describeJudge, type JudgeConfig, judgeConfigSchema } from "./config.ts";
 export type { Answer, Judge, NoAnswer, Question, Usage } from "./types.ts";
 
-export const NO_USAGE: Usage = { calls: 0, inputTokens: 0, outputTokens: 0 };
-
 export function addUsage(a: Usage, b: Usage): Usage {
   return {
     calls: a.calls + b.calls,

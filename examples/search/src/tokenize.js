@@ -3,7 +3,7 @@ export function tokenize(text) {
   const words = [];
   let word = "";
   for (const character of text.toLowerCase()) {
-    const letter = character.normalize("NFD").replace(/\p{M}/gu, "");
+    const letter = character <= "~" ? character : character.normalize("NFD").replace(/\p{M}/gu, "");
     if (/^[\p{L}\p{N}]*$/u.test(letter)) {
       word += letter;
     } else {
