@@ -39,6 +39,8 @@ export interface GovernedTask {
   best: { turn: number; value: number } | null;
   /** The checkout as the last verifier left it. */
   fingerprint: string;
+  /** The most tests that any turn's report has held. */
+  most_tests?: number;
   /** The snapshots that each restore replaced. */
   saved: string[];
 }

@@ -77,9 +77,11 @@ function requireApproval({ file, subject }: Goal): void {
 
 async function verifyTurn(task: GovernedTask, goal: Goal, { tree }: Sight): Promise<TurnResult> {
   const commit = await keep(task, tree, `turn-${task.turns.length}`);
-  const { output, ...figure } = await verify(goal, { commit, base: task.turns[0]?.commit ?? commit });
+  const mostTests = task.most_tests ?? 0;
+  const base = task.turns[0]?.commit ?? commit;
+  const { output, tests, ...figure } = await verify(goal, { commit, base }, mostTests);
   // What the verifier itself writes, such as a report, is no edit of the next turn's.
   const { fingerprint } = await look(task);
   const measured: Measured = { at: new Date().toISOString(), commit, verified: true, ...figure };
-  return { ...withTurn({ ...task, fingerprint }, goal, measured), output };
+  return { ...withTurn({ ...task, fingerprint, most_tests: Math.max(mostTests, tests) }, goal, measured), output };
 }

@@ -8,18 +8,25 @@ import type { Reading } from "../evals/types.ts";
 import { type CommandResult, describeFailure } from "../shell/command.ts";
 import type { Goal } from "./goal.ts";
 
-/** One run of the verifier: its error, or why there is none; and the end of what it printed. */
-export type Verification = { output: string } & ({ value: number } | { value: null; cause: string });
+/** One run of the verifier: its error, or why there is none; how many tests it ran; and the end of what it printed. */
+export type Verification = { output: string; tests: number } & ({ value: number } | { value: null; cause: string });
 
 const SHOWN_CHARACTERS = 3000;
 /** A pipe or `|| true` hides the exit code of the program that did the verifying. */
 const HIDES_EXIT_CODE = /[|;\n]/;
 const SIGNS_OF_A_CRASH =
   /^Traceback |^\s*\w*(Error|Exception)\b.*:|: (command )?not found|No such file or directory|No module named|Segmentation fault|\b[1-9]\d* errors?\b|\bno tests? (ran|found)/im;
+/** pytest gives up when it cannot import a test file, yet still writes a report. */
+const ABANDONED = /^!+ Interrupted: \d+ errors? during collection/m;
 /** The shell's codes for a program that it could not start. */
 const NOT_STARTED = [126, 127];
 
-export async function verify(goal: Goal, commits: { commit: string; base: string }): Promise<Verification> {
+/** `mostTests` is the most that ran in an earlier turn. */
+export async function verify(
+  goal: Goal,
+  commits: { commit: string; base: string },
+  mostTests: number,
+): Promise<Verification> {
   const scratch = mkdtempSync(join(tmpdir(), "deeploop-"));
   try {
     // The same seed each turn, so that only the edits move the error.
@@ -27,8 +34,13 @@ export async function verify(goal: Goal, commits: { commit: string; base: string
     const { result, reading } = await runEval(goal.verifier, { cwd: goal.folder, env, ...commits });
     const output = plain(result.output).trim();
     const found = errorOf(goal, { ...result, output }, reading);
-    const shown = output.slice(-SHOWN_CHARACTERS);
-    return typeof found === "number" ? { value: found, output: shown } : { value: null, cause: found, output: shown };
+    const tests = Object.keys((reading.ok && reading.tests) || {}).length;
+    const seen = { output: output.slice(-SHOWN_CHARACTERS), tests };
+    if (typeof found === "string") return { value: null, cause: found, ...seen };
+    // A file that fails to load is one failure in a report, however many tests it holds. That is no progress.
+    const countsFailures = goal.verifier.mode === "tests" && goal.verifier.measure === "failed";
+    const unrun = countsFailures && found > 0 ? Math.max(0, mostTests - tests) : 0;
+    return { value: found + unrun, ...seen };
   } finally {
     rmSync(scratch, { recursive: true, force: true });
   }
@@ -39,6 +51,7 @@ function errorOf({ verifier, silenceIsZero }: Goal, result: CommandResult, readi
   if (result.timedOut) return `timed out after ${formatDuration(verifier.timeout)}`;
   const failure = describeFailure(result);
   if (failure && (result.exitCode === null || NOT_STARTED.includes(result.exitCode))) return failure;
+  if (failure && ABANDONED.test(result.output)) return `${failure} before it ran any test`;
   const silent = !reading.ok && reading.code === "no_value" && silenceIsZero && !failure;
   if (!reading.ok && !silent) return failure ? `${failure} and ${reading.reason}` : reading.reason;
   const value = reading.ok ? reading.value : 0;

@@ -98,6 +98,22 @@ describe("a governed task", () => {
     expect(box.runs()).toBe(1);
   });
 
+  test("counts the tests that a file which fails to load kept from running", async () => {
+    const report = (...outcomes) => {
+      const cases = outcomes.map((outcome, index) => `<testcase name="t${index}">${outcome}</testcase>`);
+      return { "next.xml": `<testsuite>${cases.join("")}</testsuite>` };
+    };
+    const error = { mode: "tests", junit: "$TMPDIR/junit.xml" };
+    const box = enter(
+      project(5, { verify_command: 'cp next.xml "$TMPDIR/junit.xml"', error_pattern: undefined, error }),
+    );
+    box.write(report("<failure/>", "<failure/>", "", ""));
+    await box.start();
+    box.write(report("<error/>"));
+    await box.stop();
+    expect(box.task().turns.map(({ value }) => value)).toEqual([2, 4]);
+  });
+
   test("takes no start that is on target for the best turn", async () => {
     const box = await governed(0);
     await box.turn(6);
