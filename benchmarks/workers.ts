@@ -4,7 +4,7 @@ import { launchRedis } from "../test/workers/redis-server.ts";
 import { pace, report, waitingProject } from "./throughput/pace.ts";
 
 const TURNS = 5;
-const { wait } = parseArgs({ options: { wait: { type: "string", default: "3" } } }).values;
+const { wait } = parseArgs({ options: { wait: { type: "string", default: "10" } } }).values;
 
 async function measure(count, wins) {
   const box = waitingProject(Number(wait), TURNS * Math.max(1, count));
@@ -27,8 +27,8 @@ async function measure(count, wins) {
 
 for (const wins of [false, true]) {
   console.log(`${wins ? "One winner in five" : "No winner"}: a measurement takes ${wait} s, thinking no time`);
-  const [one, local] = await Promise.all([measure(1, wins), measure(0, wins)]);
+  const [one, eight, local] = await Promise.all([1, 8, 0].map((count) => measure(count, wins)));
   report("1 worker", one, one);
-  report("8 workers", await measure(8, wins), one);
+  report("8 workers", eight, one);
   report("no queue", local, one);
 }

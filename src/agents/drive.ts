@@ -77,8 +77,7 @@ async function shift(run: Run, options: Drive, report: (text: string) => void): 
   const progress = (text: string): void => {
     const seat = present.getStore();
     if (seat) seat.doing = text;
-    else activity = text;
-    report(text);
+    activity = text;
   };
   const paused = new AbortController();
   const bench = options.bench?.({ loaded: approvedPlan(run), progress, signal, paused: paused.signal });
@@ -87,13 +86,16 @@ async function shift(run: Run, options: Drive, report: (text: string) => void): 
   const names = lanes === 1 && !apart ? [undefined] : Array.from({ length: lanes }, (_, index) => String(index + 1));
   const crew = new Crew(engine, names.map((name) => new Lane(run, name)).map(seatIn), audience);
 
-  let [ticks, working] = [0, false];
+  let [ticks, working, reported] = [0, false, ""];
   const watch = setInterval(() => {
     try {
       const state = ++ticks % CLOCK_EVERY === 0 ? engine.update() : readStanding(run).state;
       if (state.state !== "running") paused.abort();
       if (paused.signal.aborted || (working && reachedLimit(engine.plan, state))) crew.halt();
-      audience.show(working ? crew.seats : [], working ? "" : activity);
+      audience.show(working ? crew.seats : [], activity);
+      const doing = working ? crew.seats.map(({ number, doing }) => `lane ${number}: ${doing}`).join("; ") : activity;
+      if (doing !== reported) report(doing);
+      reported = doing;
     } catch {
       // The records are damaged, and the next step to read them says how.
       crew.halt();
@@ -117,7 +119,6 @@ async function shift(run: Run, options: Drive, report: (text: string) => void): 
     await together(unfinished.map(seatIn), (seat) => measure(crew, seat, seat.lane.note.proposed ?? ""));
     await crew.review();
     working = true;
-    report("Agents are at work");
     const retirements = await together(crew.seats, (seat) => workLane(crew, seat, options.agent));
     working = false;
     if (!signal.aborted) await conclude(crew, retirements);
