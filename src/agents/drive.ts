@@ -19,7 +19,7 @@ import type { Run } from "../store/run.ts";
 import { readStanding, updateState } from "../store/standing.ts";
 import type { Agent } from "./agent.ts";
 import { type Audience, Crew, type Seat } from "./crew.ts";
-import { measure, occupy, type Retirement, workLane } from "./work-lane.ts";
+import { measure, occupy, putAway, type Retirement, workLane } from "./work-lane.ts";
 
 const WATCH_MS = 250;
 const CLOCK_EVERY = 8;
@@ -121,7 +121,8 @@ async function shift(run: Run, options: Drive, report: (text: string) => void): 
     working = true;
     const retirements = await together(crew.seats, (seat) => workLane(crew, seat, options.agent));
     working = false;
-    if (!signal.aborted) await conclude(crew, retirements);
+    await together(crew.seats, (seat) => putAway(crew, seat));
+    if (!signal.aborted) await conclude(engine, retirements);
   } finally {
     clearInterval(watch);
     signal.removeEventListener("abort", halt);
@@ -147,19 +148,11 @@ async function unmeasured(engine: Engine): Promise<Lane[]> {
 }
 
 /** Once every lane has stopped: finishes the run, pauses it, or leaves it for another shift. */
-async function conclude({ engine, seats, audience }: Crew, retirements: (Retirement | undefined)[]): Promise<void> {
+async function conclude(engine: Engine, retirements: (Retirement | undefined)[]): Promise<void> {
   const exhausted = retirements.some((retirement) => retirement?.code === "exhausted");
   const stop = (await review(engine)) ?? (exhausted ? EXHAUSTED : undefined);
-  const { state, digest } = engine.standing();
-  if (state.state !== "running") return;
-  if (stop) {
-    for (const { lane, number } of seats.filter(({ lane, clean }) => lane.whole && !lane.main && !clean)) {
-      const saved = await lane.reset(digest.anchor);
-      if (saved) audience.say(`Lane ${number} had edits that were never measured. They are saved as ${saved}.`);
-    }
-    await finish(engine, stop);
-    return;
-  }
+  if (engine.standing().state.state !== "running") return;
+  if (stop) return void (await finish(engine, stop));
   const [first] = retirements;
   const allRetired = retirements.every((retirement) => retirement !== undefined);
   if (allRetired && first && "reason" in first) await pauseAndTell(engine.run, first.code, first.reason);

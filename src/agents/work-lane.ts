@@ -105,11 +105,19 @@ async function catchUp({ engine }: Crew, seat: Seat): Promise<string | undefined
   return saved;
 }
 
+/** Saves and undoes what an agent left half made, so that whoever drives the run next does not measure it. */
+export async function putAway(crew: Crew, { lane, number, clean }: Seat): Promise<void> {
+  if (clean || !lane.whole || lane.note.proposed !== undefined) return;
+  const saved = await lane.reset(crew.engine.standing().digest.anchor);
+  if (saved) crew.note(`Lane ${number} had edits that were never measured. They are saved as ${saved}.`);
+}
+
 /** Runs the experiment for a finished change. Until it has a row the lane remembers it, so a kill loses nothing. */
 export async function measure(crew: Crew, seat: Seat, stated: string): Promise<Result> {
   const { lane } = seat;
   const hypothesis = stated || seat.trying || "The agent gave no hypothesis.";
   const from = crew.seats.length > 1 ? `lane ${seat.number}: ` : "";
+  const { base } = lane.note;
   lane.remember({ proposed: hypothesis });
   seat.trying = hypothesis;
   occupy(seat, "measuring");
@@ -118,7 +126,7 @@ export async function measure(crew: Crew, seat: Seat, stated: string): Promise<R
     const idle = tried.duplicate_of !== undefined;
     const verdict = idle ? `Already tried, as #${tried.experiment}` : describeRow(tried).replace(/\.$/, "");
     crew.audience.say(`${verdict}. ${from}${oneLine(hypothesis, 160)}`);
-    seat.clean = tried.status === "keep" || lane.note.base === tried.anchor;
+    seat.clean = tried.status === "keep" || lane.note.base === base;
     return { feedback: describeTried(tried), idle };
   } catch (error) {
     if (!(error instanceof DeeploopError)) throw error;

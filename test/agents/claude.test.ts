@@ -88,11 +88,13 @@ test("claude drafts a plan from a goal, reading the project and running nothing"
   const driver = await launch(box, ["run", "cut the cost", "--yes"], function* (request) {
     const [, file] = /Write (\S+plan\.json)/.exec(request.conversation);
     expect((yield read(join(box.repo, "src/a"))).news).toContain("100");
+    expect((yield bash(`grep -c 100 ${box.repo}/src/a ${box.repo}/src/b`)).news).toContain("src/b:1");
+    expect((yield bash(`cat ${box.env.HOME}/.gitconfig`)).news).not.toContain("example.com");
     expect((yield bash("deeploop exec -- metric")).news).toContain("You can edit only in");
     yield write(file, box.read(box.planFile));
     yield "Drafted.";
     yield bash("rm src/a");
     yield "Remove a";
   });
-  expect(await driver.ended).toMatchObject({ state: "finished", best: 200, tokens: 6 * TOKENS_A_REPLY });
+  expect(await driver.ended).toMatchObject({ state: "finished", best: 200, tokens: 8 * TOKENS_A_REPLY });
 });

@@ -72,7 +72,7 @@ test("a run passes from a window to the driver, and back", async () => {
   const { worktree } = await box.json(["start", "--plan", box.planFile, "--tag", "t", "--session", "one", "--yes"]);
   writeFiles(worktree, { "src/c": "7\n" });
   const thinking = join(box.env.HOME, "thinking");
-  const command = `grep -qx 100 src/a || { touch "${thinking}"; sleep 600; }; ${LOWER}`;
+  const command = `grep -qx 100 src/a || { echo 8 > src/b; touch "${thinking}"; sleep 600; }; ${LOWER}`;
   const driver = box.launch(["run", "--tag", "t", ...agent(command)]);
   await until(() => existsSync(thinking));
   expect(await box.json(["status"])).toMatchObject({ session_id: null, best: 290 });
@@ -82,6 +82,7 @@ test("a run passes from a window to the driver, and back", async () => {
 
   await box.json(["pause"]);
   expect(await driver.ended).toMatchObject({ state: "paused" });
+  expect(box.git("show", `${/saved as (\S+)\./.exec(driver.said)[1]}:src/b`)).toBe("8");
   expect(await box.json(["resume", "--session", "two"])).toMatchObject({ state: "running", session_id: "two" });
   writeFiles(worktree, { "src/b": "50\n" });
   expect(await box.json(["try", "halve b"])).toMatchObject({ status: "keep", value: 240 });

@@ -38,18 +38,19 @@ export function describeBounds({ folder, approved }: Bounds): string {
  * it read in its folders and asks nobody.
  */
 export function rule(tool: string, input: Record<string, unknown>, cwd: string, bounds: Bounds): Ruling | undefined {
-  let allowed: boolean;
+  let allowed: boolean | undefined;
   if (tool === "Bash") allowed = !input.run_in_background && allowsCommand(input.command, cwd, bounds);
   else if (EDITORS.includes(tool)) allowed = isOpen(String(input.file_path ?? input.notebook_path), cwd, bounds);
-  else return undefined;
+  if (allowed === undefined) return undefined;
   return allowed ? { decision: "allow", reason: "deeploop" } : { decision: "deny", reason: describeBounds(bounds) };
 }
 
-function allowsCommand(command: unknown, from: string, bounds: Bounds): boolean {
+function allowsCommand(command: unknown, from: string, bounds: Bounds): boolean | undefined {
   const own = deeploopCommand(command, from);
   if (own) return bounds.approved && OWN_COMMANDS.includes(own.words[0] ?? "") && within(bounds.folder, own.cwd);
   const { words: [program = "", ...words] = [], cwd = from } = plainCommand(command, from) ?? {};
-  if (!FILE_PROGRAMS.includes(program)) return READING_PROGRAMS.includes(program);
+  if (READING_PROGRAMS.includes(program)) return undefined;
+  if (!FILE_PROGRAMS.includes(program)) return false;
   return words.every((word) => /^-[rRfp]+$/.test(word) || (!/^-|\.\./.test(word) && isOpen(word, cwd, bounds)));
 }
 
