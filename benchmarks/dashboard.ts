@@ -4,6 +4,7 @@ import { mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { execa } from "execa";
+import type { Page } from "playwright-core";
 import { launchChromium } from "../test/support/browser.ts";
 import { lengthen } from "../test/support/long-run.ts";
 
@@ -32,6 +33,11 @@ async function makeRun(size: number): Promise<void> {
 
 const browser = await launchChromium();
 
+async function openRun(page: Page, url: string): Promise<void> {
+  await page.goto(`${url}#/runs/t`, { waitUntil: "commit" });
+  await page.evaluate(CHART_PAINTED);
+}
+
 /** Milliseconds for each step, in a new server process and new pages. */
 async function measure(size: number): Promise<Record<string, number>> {
   const times: Record<string, number> = {};
@@ -41,17 +47,20 @@ async function measure(size: number): Promise<Record<string, number>> {
     times[name] = performance.now() - began;
     return result;
   }
+  // The widths differ, so that the second page does not get the chart that was drawn for the first.
+  const [first, second] = await Promise.all(
+    [1280, 1100].map((width) => browser.newPage({ viewport: { width, height: 800 } })),
+  );
   const server = inRepository(size)({ reject: false })`${bin} dashboard --json --port 0`;
   try {
-    const { url } = JSON.parse((await timed("start the server", () => once(server.stdout, "data")))[0]);
-    for (const name of ["open the run, first time", "open the run again"]) {
-      const page = await browser.newPage();
-      await timed(name, async () => {
-        await page.goto(`${url}#/runs/t`, { waitUntil: "commit" });
-        await page.evaluate(CHART_PAINTED);
-      });
-      await page.close();
-    }
+    const url = await timed("start the server and open the run", async () => {
+      const { url } = JSON.parse((await once(server.stdout, "data"))[0]);
+      await openRun(first, url);
+      return url;
+    });
+    await first.close();
+    await timed("open the run on a running server", () => openRun(second, url));
+    await second.close();
     await timed("answer one refresh", async () => (await fetch(url.replace("/?", "/view/runs/t?width=1078&"))).text());
   } finally {
     server.kill();

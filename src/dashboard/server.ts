@@ -7,6 +7,7 @@ import type { Repository } from "../git/repository.ts";
 import { createApp } from "./app.ts";
 import { gate } from "./gate.ts";
 import { Links } from "./links.ts";
+import { readAhead } from "./runs.ts";
 
 const LOOPBACK = "127.0.0.1";
 const FIRST_PORT = 7337;
@@ -33,6 +34,7 @@ export async function serveDashboard(options: DashboardOptions): Promise<{ url: 
   try {
     const port = portOf(servers[0] as Server);
     const token = links.issue(port, options);
+    readAhead(repository);
     const urlAt = (host: string): string => `http://${host}:${port}/?token=${token}`;
     return { url: urlAt(LOOPBACK), lan_url: address ? urlAt(address) : null };
   } catch (error) {

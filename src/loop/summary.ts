@@ -1,8 +1,8 @@
 import { statSync } from "node:fs";
 import { formatDuration, oneLine, plural } from "../base/format.ts";
 import { render } from "../base/render.ts";
+import { doubtsAbout } from "../report/doubts.ts";
 import { reportFiles } from "../report/files.ts";
-import { doubtsAbout } from "../report/outcome.ts";
 import { markdownText } from "../store/journal.ts";
 import type { Run } from "../store/run.ts";
 import { readStanding } from "../store/standing.ts";

@@ -19,7 +19,7 @@ const FAILURES: [Status, string][] = [
 
 export type Content = ReturnType<typeof contentOf>;
 
-/** What both forms of the report say, as plain text. It holds no log and no path of the user's. */
+/** What both forms of the report say, as plain text. It is for sharing, so it holds no log. */
 export function contentOf(account: Account, contributions: Contribution[]) {
   const { run, plan, state, digest, rows } = account;
   const failures = FAILURES.flatMap(([status, label]) => {

@@ -2,10 +2,11 @@ import { formatChange, formatList, formatPercent, formatValue, plural } from "..
 import { improvement } from "../convergence/reading.ts";
 import { isVoted } from "../evals/schema.ts";
 
-import type { Figures, State } from "../store/state.ts";
+import type { Figures } from "../store/state.ts";
 import { relative } from "../verdict/change.ts";
 import { type Account, finalOf } from "./account.ts";
 
+import { confirms, doubtsAbout } from "./doubts.ts";
 import { detailsOf } from "./evidence.ts";
 
 export type Tone = "good" | "warn" | "plain";
@@ -17,24 +18,6 @@ export interface Headline {
   /** "112 → 17.7 ms". */
   figures: string;
   qualifier: string;
-}
-
-function confirms({ low, change }: Figures): boolean {
-  return (low ?? change) > 0;
-}
-
-/** Reasons not to take a finished run's gain at its word. */
-export function doubtsAbout(final: State["final"], kept: number): string[] {
-  if (!final) return [];
-  const { holdout } = final;
-  const overfitted = holdout && final.change > 0 && (holdout.high ?? holdout.change) < final.change / 2;
-  return [
-    ...(kept > 0 && !confirms(final) ? ["The final measurement does not confirm a gain."] : []),
-    ...(overfitted
-      ? ["The held-out figure shows less than half of the gain: the changes may fit only the visible eval."]
-      : []),
-    ...final.notes,
-  ];
 }
 
 /** What a run has gained: confirmed once it has finished, and an estimate until then. */

@@ -4,7 +4,9 @@ import { type Account, finalOf } from "./account.ts";
 import { movesOf } from "./course.ts";
 
 /** More marks than this overlap at any width, and only slow the page. */
-const MOST_MARKS = 200;
+const MOST_MARKS = 250;
+/** What stands for a longer run. */
+const SAMPLE = { moves: 50, others: 100 };
 
 export interface Mark {
   step: number;
@@ -46,9 +48,13 @@ export function seriesOf(account: Account, first = 0): Series {
   const rows = account.rows.slice(Math.max(first, digest.baseline.experiment));
   const levelAt = (step: number): number => moves.findLast(({ row }) => row.experiment <= step)?.to ?? digest.level;
 
-  const steps = thin(rows.filter(movesAnchor));
-  const others = thin(rows.filter((row) => !movesAnchor(row)));
-  const corners = [...rows.slice(0, 1), ...steps, ...rows.slice(-1)];
+  const budget = rows.length > MOST_MARKS ? SAMPLE : undefined;
+  const steps = rows.filter(movesAnchor);
+  const others = thin(
+    rows.filter((row) => !movesAnchor(row)),
+    budget?.others,
+  );
+  const corners = [...rows.slice(0, 1), ...thin(steps), ...rows.slice(-1)];
   const levelBefore = (row: Row): number => levelAt(row.experiment - 1);
   return {
     metric: digest.baseline.metric,
@@ -57,7 +63,10 @@ export function seriesOf(account: Account, first = 0): Series {
     line: corners.map(({ experiment }) => ({ step: experiment, value: levelAt(experiment) })),
     marks: [
       ...others.map((row) => markOf(row, levelBefore(row))),
-      ...steps.map((row) => ({ ...markOf(row, levelBefore(row)), value: levelAt(row.experiment) })),
+      ...thin(steps, budget?.moves).map((row) => ({
+        ...markOf(row, levelBefore(row)),
+        value: levelAt(row.experiment),
+      })),
     ],
     total: rows.length,
     final: finalOf(state)?.final ?? null,

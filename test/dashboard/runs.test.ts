@@ -111,5 +111,8 @@ describe("in Chromium (needs chromium)", () => {
     await page.keyboard.press("Tab");
     await page.keyboard.press("Enter");
     await page.sees("Experiment 4321");
+    await page.goBack();
+    await page.locator("#experiment-4321").waitFor();
+    expect((await page.locator("#experiment-4321").boundingBox()).y).toBeLessThan(DESKTOP.viewport.height);
   });
 });

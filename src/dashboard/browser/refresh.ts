@@ -6,7 +6,18 @@ const PATIENCE_MS = 10_000;
 /** Room for the padding of the page and of a card, which the style sheet narrows on a phone. */
 const gutter = (): number => (innerWidth <= 640 ? 58 : 82);
 
-let shown = { hash: "", path: undefined as string | undefined, tag: "", title: "", still: false };
+interface Shown {
+  hash: string;
+  path?: string;
+  page?: string | null;
+  /** Its ETag. */
+  tag: string;
+  title: string;
+  still: boolean;
+}
+
+let shown: Shown = { hash: "", tag: "", title: "", still: false };
+const scrolled = new Map<string | undefined, number>();
 let latest = 0;
 
 /** Asks for the present view, and changes only what differs, so that focus, scroll and typing are left alone. */
@@ -24,20 +35,22 @@ export async function refresh(): Promise<void> {
     if (ticket !== latest) return;
     showConnection(update || response.status === 304 ? "live" : response.status === 401 ? "expired" : "offline");
     if (!update) return;
-    if (update.html !== undefined) draw(update.html, path);
+    if (update.html !== undefined) draw(update.html, path, query.get("page") !== shown.page && query.has("page"));
     const { title = shown.title, still = update.html === undefined } = update;
-    shown = { hash, path, tag: response.headers.get("ETag") ?? "", title, still };
+    shown = { hash, path, page: query.get("page"), tag: response.headers.get("ETag") ?? "", title, still };
     showWaiting(update.waiting, title);
   } catch {
     if (ticket === latest) showConnection("offline");
   }
 }
 
-function draw(html: string, path: string): void {
+function draw(html: string, path: string, turned: boolean): void {
   const view = element("view");
   if (path !== shown.path) {
+    scrolled.set(shown.path, scrollY);
     view.innerHTML = html;
-    scrollTo(0, 0);
+    // Coming back from an experiment returns to its place in the list.
+    scrollTo(0, shown.path?.startsWith(`${path}/`) ? (scrolled.get(path) ?? 0) : 0);
     view.focus({ preventScroll: true });
     return;
   }
@@ -48,6 +61,7 @@ function draw(html: string, path: string): void {
     beforeAttributeUpdated: (name: string) => name !== "open" && name !== "aria-busy",
   };
   Idiomorph.morph(view, html, { morphStyle: "innerHTML", callbacks });
+  if (turned) view.querySelector(".list:has(.pager)")?.scrollIntoView();
 }
 
 function showConnection(state: "live" | "offline" | "expired"): void {
