@@ -10,7 +10,7 @@ import { keepOf, verdictOf } from "./verdict.ts";
 
 const FAILURES_SHOWN = 15;
 const FAILURES: [Status, string][] = [
-  ["rejected", "Rejected by the scope or a guard"],
+  ["rejected", "Rejected by a check"],
   ["crash", "Crashed"],
   ["inconclusive", "Inconclusive, and worth another look"],
   ["revert", "Reverted"],

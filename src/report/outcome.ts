@@ -83,7 +83,7 @@ export function checksOf({ run, plan, state, digest }: Account, kept: number): {
     ["good", passed && `The kept code passed its guards: ${passed}.`],
     ["warn", plan.guards.length === 0 && "The plan has no guard, so nothing checks that the code still works."],
     ["plain", voted && `The metric rests on ${voted}.`],
-    ["plain", rejected > 0 && `${plural(rejected, "candidate")} rejected by the scope or a guard.`],
+    ["plain", rejected > 0 && `${plural(rejected, "candidate")} failed a check, and stayed out.`],
     ["plain", inconclusive > 0 && `${inconclusive} left out, as noise hid the answer.`],
     [
       "plain",

@@ -57,7 +57,7 @@ export function seriesOf(account: Account, first = 0): Series {
   const corners = [...rows.slice(0, 1), ...thin(steps), ...rows.slice(-1)];
   const levelBefore = (row: Row): number => levelAt(row.experiment - 1);
   return {
-    metric: digest.baseline.metric,
+    metric: oneLine(digest.baseline.metric, 80),
     unit: "experiment",
     target: plan.metric.target ?? null,
     line: corners.map(({ experiment }) => ({ step: experiment, value: levelAt(experiment) })),

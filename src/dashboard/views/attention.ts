@@ -31,6 +31,7 @@ function callOf(run: Run): Call[] {
     const { state, digest } = standing;
     if (pendingCheckpoint(run)) return [];
     if (statusOf(run, standing).interrupted) return trouble("was cut short", "Nothing is lost. Resume it to carry on.");
+    if (state.waiting) return trouble("is held up", state.waiting.reason);
     if (state.state === "paused" && state.code !== "user") return trouble("is paused", state.reason);
     if (state.state !== "finished" || !digest || liveKeepCount(digest) === 0) return [];
     const { plan } = readRunPlan(run);
