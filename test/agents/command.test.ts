@@ -108,3 +108,16 @@ test("from a goal, the agent drafts until the plan is sound, and nothing runs wi
   expect(status).toMatchObject({ state: "finished", best: 290, tokens: 30 });
   expect(box.git("status", "--porcelain")).toBe("");
 });
+
+test("a plan that is amended meanwhile holds from the next turn", async () => {
+  const box = project({ limits: { experiments: 2 } });
+  const command = `touch "$HOME/thinking"; ${awaiting("$HOME/go")}; ${LOWER}`;
+  const driver = box.launch([...box.begin, ...agent(command)]);
+  await until(() => existsSync(join(box.env.HOME, "thinking")));
+  const guards = [{ name: "floor", command: '[ "$(cat src/a)" -ge 90 ]' }];
+  writeFiles(box.dir, { "plan.json": { ...JSON.parse(box.read(box.planFile)), guards } });
+  await box.json(["approve", "--tag", "t", "--plan", box.planFile, "--yes"]);
+  writeFiles(box.env.HOME, { go: "" });
+  await driver.ended;
+  expect(box.rows().map(({ status }) => status)).toEqual(["keep", "rejected"]);
+});

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { awaiting, project, SUM } from "./project.ts";
+import { awaiting, project, SUM, until } from "./project.ts";
 
 /** Lanes 1 and 2 both edit the base before either is measured. Later turns run `later`. */
 function race(first, second, later = "true") {
@@ -56,4 +56,24 @@ test("timed measurements never overlap, and lanes stop exactly at the limit", as
   const command = `deeploop exec -- metric > /dev/null; echo "$$" > "src/lane$DEEPLOOP_LANE"`;
   expect(await box.json([...box.begin, "--lanes", "4", "--agent-command", command])).toMatchObject({ experiments: 5 });
   expect(() => box.read("../home/overlap")).toThrow("ENOENT");
+});
+
+test("a driver that is killed after each row loses no lane's change, and doubles none", async () => {
+  const names = ["a", "b", "c", "d", "e", "f"];
+  const box = project({}, Object.fromEntries(names.map((name) => [`src/${name}`, "100\n"])));
+  const offered = [...box.offer(...names.map((name, index) => [name, name, index % 2 ? 110 : 90])), "--lanes", "3"];
+  const again = ["run", "--tag", "t", ...offered];
+  for (let args = [...box.begin, ...offered]; box.rows().length < names.length - 1; args = again) {
+    const [before, { child }] = [box.rows().length, box.launch(args)];
+    await until(() => box.rows().length > before);
+    child.kill("SIGKILL");
+    await child;
+  }
+  expect(await box.json(again)).toMatchObject({ state: "finished", best: 570 });
+  expect(
+    box
+      .rows()
+      .map(({ hypothesis }) => hypothesis)
+      .sort(),
+  ).toEqual(names);
 });
