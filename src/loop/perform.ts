@@ -1,9 +1,9 @@
 import { spawn } from "node:child_process";
-import { closeSync, existsSync, openSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
+import { closeSync, existsSync, openSync, readdirSync, readFileSync, rmSync, statfsSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { DeeploopError, reportError } from "../base/errors.ts";
+import { DeeploopError, type ErrorReport, reportError } from "../base/errors.ts";
 import { entryCommand } from "../base/package.ts";
-import { readNote, writeNote } from "../store/files.ts";
+import { MEBIBYTE, readNote, writeNote } from "../store/files.ts";
 import { homePath } from "../store/home.ts";
 import { exclusively, isHeld, type Lock, poll, tryAcquire } from "../store/lock.ts";
 import type { Run } from "../store/run.ts";
@@ -137,13 +137,16 @@ async function outlast(run: Run, id: string, { seconds, onProgress }: Patience):
 
 function collect(run: Run, { id, job }: Holder): Outcome {
   const outcome = claimOutcome(run, id) ?? readNote<Outcome>(outcomeFile(run, id));
-  if (outcome) return outcome;
-  const log = existsSync(jobFile(run, "runner.log"))
-    ? readFileSync(jobFile(run, "runner.log"), "utf8").slice(-1500)
-    : "";
-  const message =
-    `The runner ended before its work did. Nothing is lost: \`deeploop resume\` carries on.\n${log}`.trim();
-  const report = reportError(new Error(message));
-  const error = { ...report, code: report.code === "internal" ? "runner_died" : report.code };
-  return { kind: job.kind, error } as Outcome;
+  return outcome ?? ({ kind: job.kind, error: causeOfDeath(run) } as Outcome);
+}
+
+function causeOfDeath(run: Run): ErrorReport {
+  const file = jobFile(run, "runner.log");
+  const log = existsSync(file) ? readFileSync(file, "utf8").slice(-1500) : "";
+  // On a full disk the runner can write neither its outcome nor its log.
+  const { bavail, bsize } = statfsSync(run.gitDir);
+  const cause = bavail * bsize < MEBIBYTE ? `No space left on device, in ${run.gitDir}.` : log;
+  const message = `The runner ended before its work did. Nothing is lost: \`deeploop resume\` carries on.\n${cause}`;
+  const report = reportError(new Error(message.trim()));
+  return { ...report, code: report.code === "internal" ? "runner_died" : report.code };
 }

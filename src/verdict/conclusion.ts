@@ -13,11 +13,11 @@ export function conclude(
     goal === "better" ? (hurdle ? `at least ${by} better` : "better") : hurdle ? `at most ${by} worse` : "no worse";
   switch (ending) {
     case "shown":
-      return { outcome: "yes", reason: `Shown to be ${claimed} by ${evidence}.` };
+      return { outcome: "yes", reason: `Shown to be ${claimed}, in ${evidence}.` };
     case "tied":
       return { outcome: goal === "better" ? "no" : "yes", reason: `The result did not change at all, in ${evidence}.` };
     case "refuted":
-      return { outcome: "no", reason: `It had to be ${claimed}, and in ${evidence} it was not.` };
+      return { outcome: "no", reason: `Not shown to be ${claimed}, in ${evidence}.` };
     case "one-folder":
       return { outcome: "no", reason: `It looked ${claimed} in one checkout only, in ${evidence}.` };
     case "faint":

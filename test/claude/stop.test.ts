@@ -53,9 +53,9 @@ test("another session, or an unusable id, gets no output and changes nothing, wh
   expect((await box.stop({}, { env: { CLAUDE_CODE_SESSION_ID: "two" } })).additionalContext).toContain("#1 keep");
 });
 
-test("a pause that races the hook always wins", async () => {
+test("a pause that races the hook always wins", { timeout: 900_000 }, async () => {
   const box = await running();
-  for (let round = 0; round < 5; round++) {
+  for (let round = 0; round < (process.env.CI ? 100 : 10); round++) {
     if (round % 2) box.edit(2000 + round);
     await Promise.all([box.stop(), box.json(["pause"])]);
     expect(await box.status()).toMatchObject({ state: "paused", code: "user" });

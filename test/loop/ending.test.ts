@@ -106,7 +106,7 @@ test("the held-out figure is shown only at the finish, with a warning if the gai
   const run = await startedRun({ plan: { holdout: "echo 31337" } });
   const seen = [
     run.started,
-    await run.attempt(50),
+    await run.attempt(70),
     await run.json(["status", "--brief"]),
     run.read(join(run.records, "logs/0.log")),
   ];

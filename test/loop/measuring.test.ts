@@ -56,13 +56,14 @@ test("nothing that a build or a measurement leaves behind reaches the next, exce
   });
   const setups = () => run.read(join(run.dir, "setups")).length;
   expect(await run.attempt(200)).toMatchObject({ status: "discard", value: 200 });
+  const settled = setups();
   expect(await run.attempt(90)).toMatchObject({ status: "keep", value: 90 });
-  expect(setups()).toBe(3);
+  expect(setups()).toBe(settled);
   expect(run.read(join(run.dir, "uses")).length).toBeGreaterThan(2);
   expect(run.git("diff", "--name-only", "main", "deeploop/t")).toBe("src/value");
 
   expect(await run.attempt({ "src/value": "300\n", "src/deps.lock": "2\n" })).toMatchObject({ status: "discard" });
-  expect(setups()).toBe(4);
+  expect(setups()).toBe(settled + 1);
   expect(await run.attempt("80\ntamper")).toMatchObject({ status: "keep" });
   expect(await run.json(["finish"])).toMatchObject({ baseline: 100, final: 80 });
 });
@@ -86,7 +87,7 @@ test("ignored files are brought along as copies, and never reach a commit", asyn
 
 test("timed measurements of two runs never overlap", async () => {
   const command =
-    'mkdir "$OUT/busy" || echo >> "$OUT/overlaps"; sleep 0.02; rmdir "$OUT/busy"; echo $((1000 + $$ % 7))';
+    'mkdir "$OUT/busy" || echo >> "$OUT/overlaps"; sleep 0.02; rmdir "$OUT/busy"; grep -q . src/value && echo $((1000 + $$ % 7))';
   const run = project({ plan: { metric: { command, budget: "1s" } } });
   const started = await Promise.all([1, 2].map(() => run.json(["start", "--plan", run.planFile, "--yes"])));
   expect(started.map(({ tag }) => tag).sort()).toEqual(["make-value-smaller", "make-value-smaller-2"]);
