@@ -12,11 +12,11 @@ import { recover } from "../loop/record.ts";
 import { review } from "../loop/review.ts";
 import { reachedLimit, type StopReason } from "../loop/stop-rule.ts";
 import { progressReporter } from "../loop/work.ts";
-import type { LoadedPlan } from "../plan/load.ts";
 import { approvedPlan } from "../plan/run-plan.ts";
 import { readRow } from "../store/ledger.ts";
 import type { Run } from "../store/run.ts";
 import { readStanding, updateState } from "../store/standing.ts";
+import type { Errand } from "../workers/fleet.ts";
 import type { Agent } from "./agent.ts";
 import { type Audience, Crew, type Seat } from "./crew.ts";
 import { measure, occupy, putAway, type Retirement, workLane } from "./work-lane.ts";
@@ -24,15 +24,6 @@ import { measure, occupy, putAway, type Retirement, workLane } from "./work-lane
 const WATCH_MS = 250;
 const CLOCK_EVERY = 8;
 const EXHAUSTED: StopReason = { code: "limit", reason: "There are no more patches to judge." };
-
-export interface BenchContext {
-  loaded: LoadedPlan;
-  progress(text: string): void;
-  /** Ends a measurement under way. */
-  signal: AbortSignal;
-  /** Ends a wait for a station: the run has been paused. */
-  paused: AbortSignal;
-}
 
 export interface Drive {
   agent: Agent;
@@ -43,7 +34,7 @@ export interface Drive {
   /** Ends all work at once. What was being measured is measured when the run is next driven. */
   signal: AbortSignal;
   /** Where to measure, if not on this machine. */
-  bench?(context: BenchContext): Bench | undefined;
+  bench?(errand: Errand): Bench | undefined;
 }
 
 /** Drives a running run until it finishes or is paused. The caller holds its lock, as `holder`. A fault pauses it. */

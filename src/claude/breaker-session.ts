@@ -1,11 +1,12 @@
 import { closeSync, constants, ftruncateSync, openSync, writeSync } from "node:fs";
-import { basename, join } from "node:path";
+import { basename } from "node:path";
 import type { BreakerSnapshot } from "../breaker/breaker.ts";
 import { readNote } from "../store/files.ts";
 import { exclusively } from "../store/lock.ts";
 import { readArmed } from "../store/sessions.ts";
 import { breakerPath, newRecord, readRecord, saveRecord } from "../supervise/records.ts";
 import type { BreakerRecord, Budget, Excerpt, JudgeSettings, Mode } from "../supervise/types.ts";
+import { attachmentOf } from "./attachment.ts";
 import type { TranscriptCursor } from "./tokens.ts";
 
 /** A session's "breaker" note. `off` overrides the breaker that a run brings. */
@@ -37,11 +38,11 @@ export interface Memory {
 }
 
 export function settingsOf(session: string): Settings | undefined {
-  const run = readArmed<{ root: string; tag: string }>(session, "run");
+  const run = attachmentOf(session)?.run;
   const note = readArmed<BreakerNote>(session, "breaker") ?? (run && { version: 1, mode: "auto", project: run.root });
   if (!note || note.mode === "off") return undefined;
   const name = run ? `run ${run.tag}` : `Claude Code in ${basename(note.project)}`;
-  const root = run ? join(run.root, ".deeploop", run.tag, "worktree") : note.project;
+  const root = run?.worktree ?? note.project;
   return { ...note, mode: note.mode, name, root };
 }
 

@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import { askUserInput, describeResults, LABELS } from "../loop/votes/wording.ts";
 import { CHOICES, type Checkpoint, pendingCheckpoint, readPosted } from "../store/checkpoint.ts";
-import { type Binding, type Run, runAt } from "../store/run.ts";
-import { readArmed } from "../store/sessions.ts";
+import type { Run } from "../store/run.ts";
+import { attachmentOf } from "./attachment.ts";
 import type { HookInput, HookReply } from "./hook.ts";
 
 /** Claude Code shows at most 10,000 characters of a hook's message. */
@@ -10,8 +10,7 @@ const ROOM = 4000;
 
 /** The checkpoint that waits, if this call is a question to the user in the session that drives its run. */
 export function checkpointFor({ tool_name, session_id }: HookInput): { run: Run; checkpoint: Checkpoint } | undefined {
-  const binding = tool_name === "AskUserQuestion" ? readArmed<Binding>(session_id, "run") : undefined;
-  const run = binding && runAt(binding, binding.tag);
+  const run = tool_name === "AskUserQuestion" ? attachmentOf(session_id)?.run : undefined;
   const checkpoint = run && pendingCheckpoint(run);
   return checkpoint && { run, checkpoint };
 }

@@ -1,5 +1,6 @@
 import { closeSync, existsSync, openSync, readdirSync, readSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { type MessageUsage, tokensOf } from "../agents/claude/api.ts";
 
 /** More than a turn writes, and little enough to read at once however long the session is. */
 const LOOK_BACK_BYTES = 2 * 1024 * 1024;
@@ -13,12 +14,6 @@ interface Place {
 
 /** How far each file of a session's transcript has been counted. Plain data, to be stored between hooks. */
 export type TranscriptCursor = Record<string, Place>;
-
-interface Usage {
-  input_tokens?: number;
-  cache_creation_input_tokens?: number;
-  output_tokens?: number;
-}
 
 /** The session's own file and its subagents', each with its size. */
 function filesOf(transcript: string): [string, number][] {
@@ -39,7 +34,7 @@ function readFrom(file: string, offset: number, size: number): Buffer {
   }
 }
 
-function entryOn(line: string): { timestamp?: string; message?: { id?: string; usage?: Usage } } | undefined {
+function entryOn(line: string): { timestamp?: string; message?: { id?: string; usage?: MessageUsage } } | undefined {
   try {
     return line.includes('"usage"') ? JSON.parse(line) : undefined;
   } catch {
@@ -56,7 +51,7 @@ function advance(file: string, size: number, from: Place, notBefore: string): { 
   for (const line of bytes.toString("utf8", 0, whole).split("\n")) {
     const { timestamp = notBefore, message: { id, usage } = {} } = entryOn(line) ?? {};
     if (!usage || timestamp < notBefore) continue;
-    const used = (usage.input_tokens ?? 0) + (usage.cache_creation_input_tokens ?? 0) + (usage.output_tokens ?? 0);
+    const used = tokensOf(usage);
     tokens += used - (id === place.message ? (place.counted ?? 0) : 0);
     Object.assign(place, { message: id, counted: used });
   }
@@ -66,7 +61,6 @@ function advance(file: string, size: number, from: Place, notBefore: string): { 
 /**
  * The tokens that a session and its subagents have used since `cursor`, reading only what is new. With no cursor,
  * counting starts now, or at the recent ISO time `notBefore`.
- * Reads of the prompt cache are left out: they count the same context again at every request.
  */
 export function tokensSince(
   transcript: string,

@@ -1,14 +1,15 @@
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { retryDelay } from "../agents/backoff.ts";
+import { PASSING_ERRORS } from "../agents/claude/api.ts";
 import { readNote, writeNote } from "../store/files.ts";
 import type { Run } from "../store/run.ts";
 import { drivenRun } from "./attachment.ts";
 import type { HookInput, HookReply } from "./hook.ts";
 
-/** The API errors that pass by themselves. Others, such as an expired login, wait for the user. */
-const PASSING = ["rate_limit", "overloaded", "server_error", "max_output_tokens", "unknown"];
-const [SHORTEST_MS, LONGEST_MS] = [5000, 15 * 60_000];
+/** Other errors, such as an expired login, wait for the user. */
+const WORTH_WAKING = [...PASSING_ERRORS, "max_output_tokens"];
 
 /** Holds the id of the one hook process that may wake the session. */
 const alarmFile = (run: Run): string => join(run.mirror, "alarm.json");
@@ -21,13 +22,13 @@ export async function waitOutOutage({ session_id, error = "unknown" }: HookInput
   const run = drivenRun(session_id);
   if (!run) return undefined;
   const { setWaiting } = await import("../loop/control.ts");
-  const passing = PASSING.includes(error);
+  const passing = WORTH_WAKING.includes(error);
   const next = passing ? "deeploop keeps trying again" : "mend that, then type anything in Claude Code";
   const { waiting } = setWaiting(run, `Claude's turn ended on an API error (${error}); ${next}.`);
   writeNote(alarmFile(run), process.pid);
   if (!waiting) return undefined;
   if (!passing) return void (await (await import("../loop/notify.ts")).notify(run, "question", waiting.reason));
-  await sleep(Math.min(LONGEST_MS, Math.max(SHORTEST_MS, 2 * (Date.now() - Date.parse(waiting.since)))));
+  await sleep(retryDelay(2 * (Date.now() - Date.parse(waiting.since))));
   if (readNote(alarmFile(run)) !== process.pid || !drivenRun(session_id)) return undefined;
   return { wake: `An API error cut your turn short. The deeploop run "${run.tag}" is still going: carry on with it.` };
 }

@@ -5,6 +5,7 @@ import type { Supervisor } from "../../supervise/supervisor.ts";
 import { claudeStep } from "../../supervise/transcript.ts";
 import type { Reply, Turn } from "../agent.ts";
 import { announceFrom, linesOf } from "../command.ts";
+import { type MessageUsage, PASSING_ERRORS, tokensOf } from "./api.ts";
 import { type Bounds, rule } from "./permission.ts";
 
 interface ToolCall {
@@ -14,7 +15,6 @@ interface ToolCall {
 }
 
 type HookInput = ToolCall & { hook_event_name: string; cwd: string; tool_calls?: ToolCall[] };
-type Tokens = Partial<Record<"input_tokens" | "cache_creation_input_tokens" | "output_tokens", number>>;
 
 /** A line of `claude -p --output-format stream-json`, as far as it is read here. */
 interface Event {
@@ -22,25 +22,19 @@ interface Event {
   subtype?: string;
   request_id?: string;
   request?: { subtype: string; input: HookInput };
-  message?: { id?: string; usage?: Tokens; content?: { text?: string }[] };
+  message?: { id?: string; usage?: MessageUsage; content?: { text?: string }[] };
   /** On an assistant message that stands for an API error, its kind. */
   error?: string;
   rate_limit_info?: { status?: string; resetsAt?: number };
   is_error?: boolean;
   result?: string;
   errors?: string[];
-  usage?: Tokens;
+  usage?: MessageUsage;
   total_cost_usd?: number;
 }
 
-/** API errors that pass by themselves, and those that only the user can mend. */
-const PASSING = ["rate_limit", "overloaded", "server_error", "unknown"];
-const LASTING = ["authentication_failed", "billing_error", "model_not_found"];
-
-/** Reads of the prompt cache are left out: they count the same context again at every request. */
-function tokensOf({ input_tokens = 0, cache_creation_input_tokens = 0, output_tokens = 0 }: Tokens = {}): number {
-  return input_tokens + cache_creation_input_tokens + output_tokens;
-}
+/** API errors that only the user can mend. */
+const LASTING_ERRORS = ["authentication_failed", "billing_error", "model_not_found"];
 
 /** One turn with `claude`, over the control protocol of its Agent SDK, so that its hooks are answered in this process. */
 export class Conversation {
@@ -96,8 +90,8 @@ export class Conversation {
     const reason = `claude failed: ${oneLine(result || errors.join(" ") || String(subtype), 400)}`;
     if (stopped) this.reply = { kind: "failed", reason: `The breaker ended the turn. ${stopped}` };
     else if (!is_error) this.reply = { kind: "done", hypothesis: linesOf(result).at(-1) ?? "" };
-    else if (PASSING.includes(this.apiError)) this.reply = { kind: "limited", reason, until: this.until };
-    else this.reply = { kind: "failed", reason, fatal: LASTING.includes(this.apiError) };
+    else if (PASSING_ERRORS.includes(this.apiError)) this.reply = { kind: "limited", reason, until: this.until };
+    else this.reply = { kind: "failed", reason, fatal: LASTING_ERRORS.includes(this.apiError) };
     this.input.end();
     this.account(tokensOf(usage), total_cost_usd);
   }

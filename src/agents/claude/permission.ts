@@ -1,12 +1,11 @@
 import { join, resolve } from "node:path";
 import { realPath, within } from "../../base/paths.ts";
 import { deeploopCommand, plainCommand } from "../../shell/plain-command.ts";
+import { EDITORS, editsOnly, FILE_PROGRAMS } from "./editing.ts";
 
-const EDITORS = ["Edit", "Write", "NotebookEdit"];
 const OWN_COMMANDS = ["exec", "journal", "show"];
 /** None of these has an option that writes a file or runs a program. */
 const READING_PROGRAMS = ["cat", "grep", "head", "ls", "pwd", "tail", "wc"];
-const FILE_PROGRAMS = ["cp", "mkdir", "mv", "rm", "touch"];
 
 export const TOOLS = ["Read", "Glob", "Grep", "Bash", ...EDITORS];
 
@@ -48,10 +47,9 @@ export function rule(tool: string, input: Record<string, unknown>, cwd: string, 
 function allowsCommand(command: unknown, from: string, bounds: Bounds): boolean | undefined {
   const own = deeploopCommand(command, from);
   if (own) return bounds.approved && OWN_COMMANDS.includes(own.words[0] ?? "") && within(bounds.folder, own.cwd);
-  const { words: [program = "", ...words] = [], cwd = from } = plainCommand(command, from) ?? {};
-  if (READING_PROGRAMS.includes(program)) return undefined;
-  if (!FILE_PROGRAMS.includes(program)) return false;
-  return words.every((word) => /^-[rRfp]+$/.test(word) || (!/^-|\.\./.test(word) && isOpen(word, cwd, bounds)));
+  const { words = [], cwd = from } = plainCommand(command, from) ?? {};
+  if (READING_PROGRAMS.includes(words[0] ?? "")) return undefined;
+  return editsOnly(words, (path) => isOpen(path, cwd, bounds));
 }
 
 /** Claude Code's own settings stay closed: the next turn would run the hooks that they name. */

@@ -1,4 +1,5 @@
 import { join, relative, resolve } from "node:path";
+import { EDITORS, editsOnly } from "../../agents/claude/editing.ts";
 import { realPath } from "../../base/paths.ts";
 import { plainCommand } from "../../shell/plain-command.ts";
 import type { Attachment } from "../attachment.ts";
@@ -6,9 +7,7 @@ import type { HookInput, Permission } from "../hook.ts";
 import { placeOf } from "./places.ts";
 import { shellWrites } from "./shell-writes.ts";
 
-const EDITORS = ["Edit", "MultiEdit", "Write", "NotebookEdit"];
 const READERS = ["Read", "Grep", "Glob"];
-const FILE_TOOLS = ["rm", "mv", "cp", "mkdir", "touch"];
 const ALLOW: Permission = { decision: "allow", reason: "deeploop's own workspace" };
 
 function refusal(path: string, cwd: string, { run, driving }: Attachment): Permission | undefined {
@@ -36,15 +35,11 @@ function isOpen(path: string, cwd: string, { run }: Attachment): boolean {
   );
 }
 
-/** Deleting or moving a file is an edit too, and has no tool of its own. */
 function isOpenFileCommand(command: string, cwd: string, attachment: Attachment): boolean {
   const plain = plainCommand(command, cwd);
-  const [program = "", ...words] = plain?.words ?? [];
-  if (!plain || !FILE_TOOLS.includes(program)) return false;
+  if (!plain) return false;
   const isWhole = (path: string): boolean => realPath(resolve(plain.cwd, path)) === attachment.run?.worktree;
-  return words
-    .filter((word) => !/^-[rRfp]+$/.test(word))
-    .every((word) => !/^-|\.\./.test(word) && isOpen(word, plain.cwd, attachment) && !isWhole(word));
+  return editsOnly(plain.words, (path) => isOpen(path, plain.cwd, attachment) && !isWhole(path));
 }
 
 /** Opens the worktree and the drafts to the model, and closes the records and the user's checkout. */

@@ -1,13 +1,11 @@
 import type { Register } from "../../command.ts";
+import { selecting } from "../loop/register.ts";
 
 export const registerCheckpoint: Register = (program, bind) => {
   bind(
-    program
-      .command("answer [choice]")
+    selecting(program.command("answer [choice]"))
       .description('Show the two results of a user checkpoint, and choose "A", "B" or "same"')
-      .option("--note <text>", "tell the model why")
-      .option("--tag <tag>", "the run, where several fit")
-      .option("--session <id>", "the run that this session drives"),
+      .option("--note <text>", "tell the model why"),
     () => import("./answer.ts"),
   );
 };
