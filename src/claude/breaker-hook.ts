@@ -8,7 +8,7 @@ import { claudeStep } from "../supervise/transcript.ts";
 import type { Alarm } from "../supervise/types.ts";
 import { askUser, haltWith, holdForAnswer, withdrawQuestion } from "./breaker-question.ts";
 import { type Memory, recordOf, type Settings, settingsOf, updateMemory, updateRecord } from "./breaker-session.ts";
-import type { HookInput, HookReply } from "./hook.ts";
+import { type HookInput, type HookReply, isUsersPrompt } from "./hook.ts";
 import { tokensSince } from "./tokens.ts";
 
 const LONGEST_TASK = 4000;
@@ -71,9 +71,10 @@ function observe(input: HookInput, settings: Settings, memory: Memory): Alarm | 
 }
 
 /** UserPromptSubmit: the user's own words lift a stop and settle a question. A background task's do not. */
-export function breakerOnPrompt({ session_id: session, prompt = "" }: HookInput): undefined {
+export function breakerOnPrompt(input: HookInput): undefined {
+  const { session_id: session, prompt = "" } = input;
   const settings = settingsOf(session);
-  if (!settings || prompt.startsWith("<task-notification>")) return;
+  if (!settings || !isUsersPrompt(input)) return;
   updateMemory(session, (memory) => {
     memory.task = `${memory.task}\n\n${prompt.slice(0, LONGEST_TASK)}`.slice(-LONGEST_TASK).trim();
     if (!memory.snapshot) return;

@@ -3,14 +3,12 @@ import { DeeploopError } from "../base/errors.ts";
 import { describeBest, describeState, ENDINGS } from "../govern/describe.ts";
 import { endTask, taskOfSession } from "../govern/session.ts";
 import type { TurnResult } from "../govern/turn.ts";
-import type { HookInput, HookReply } from "./hook.ts";
+import { type HookInput, type HookReply, othersAreEditing } from "./hook.ts";
 
 /** After each turn of a governed task: keeps Claude working while the error falls, and lets go when it does not. */
 export async function governStop(input: HookInput): Promise<HookReply | undefined> {
   const task = taskOfSession(input.session_id);
-  if (!task) return undefined;
-  // The subagent's edits are half made, and its end wakes the session.
-  if (input.background_tasks?.some(({ type, status }) => type === "subagent" && status === "running")) return undefined;
+  if (!task || othersAreEditing(input)) return undefined;
   if (!overlaps(input.cwd, task.repository))
     return standAside(`The task belongs to ${task.repository}, not ${input.cwd}.`);
   try {

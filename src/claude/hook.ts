@@ -45,3 +45,16 @@ export interface HookReply {
 }
 
 export type HookHandler = (input: HookInput) => HookReply | undefined | Promise<HookReply | undefined>;
+
+/** Background work that edits files, and whose end wakes the session. A shell, such as a server, is neither. */
+const EDITING_TASKS = ["subagent", "workflow"];
+
+/** At a Stop: edits may be half made. Claude Code lists only the tasks that are running or pending. */
+export function othersAreEditing({ background_tasks = [] }: HookInput): boolean {
+  return background_tasks.some(({ type }) => EDITING_TASKS.includes(type));
+}
+
+/** A background task's wake-up arrives as a prompt too. */
+export function isUsersPrompt({ prompt = "" }: HookInput): boolean {
+  return !prompt.startsWith("<task-notification>");
+}

@@ -7,7 +7,7 @@ import type { Run } from "../store/run.ts";
 import { disarmSession } from "../store/sessions.ts";
 import { readStanding, type Standing, updateState } from "../store/standing.ts";
 import { drivenRun } from "./attachment.ts";
-import type { HookInput, HookReply } from "./hook.ts";
+import { type HookInput, type HookReply, isUsersPrompt } from "./hook.ts";
 import { notePresence } from "./presence.ts";
 
 /** The session's run. A note that has outlived its run, or lost it to another session, is removed. */
@@ -39,8 +39,8 @@ export function briefOnStart({ session_id, source }: HookInput): HookReply | und
 }
 
 /** UserPromptSubmit: what the user types is answered, and the loop goes on. */
-export function adviseOnPrompt({ session_id, prompt = "" }: HookInput): HookReply | undefined {
-  const own = prompt.startsWith("<task-notification>") ? undefined : ownRun(session_id);
+export function adviseOnPrompt(input: HookInput): HookReply | undefined {
+  const own = isUsersPrompt(input) ? ownRun(input.session_id) : undefined;
   if (own?.state.state === "paused") {
     const advice = "Do what the user asks. Only if they want the run to go on, run `deeploop resume`.";
     return { context: `The deeploop run "${own.run.tag}" is paused. ${advice}` };

@@ -14,15 +14,12 @@ import { disarmSession } from "../store/sessions.ts";
 import { readStanding } from "../store/standing.ts";
 import type { State } from "../store/state.ts";
 import { breakerForget, breakerStopped } from "./breaker-hook.ts";
-import type { HookInput, HookReply } from "./hook.ts";
+import { type HookInput, type HookReply, othersAreEditing } from "./hook.ts";
 import { pauseSession } from "./interruption.ts";
 import { combine } from "./output.ts";
 import { notePresence } from "./presence.ts";
 import { chargeTokens } from "./usage.ts";
 import { endOutage } from "./waking.ts";
-
-/** Background work that edits files, and whose end wakes the session. A shell, such as a server, is neither. */
-const EDITING_TASKS = ["subagent", "workflow"];
 
 /** Stop: moves the session's run on, and tells Claude what to do next, if anything. */
 export async function runStop(input: HookInput): Promise<HookReply | undefined> {
@@ -38,7 +35,7 @@ export async function runStop(input: HookInput): Promise<HookReply | undefined> 
     return outcome && replyTo(run, [outcome], before);
   }
   if (before) await Promise.all([endOutage(input), chargeTokens(input)]);
-  if (input.background_tasks?.some(({ type }) => EDITING_TASKS.includes(type))) return undefined;
+  if (othersAreEditing(input)) return undefined;
   const tripped = before?.state === "running" && breakerStopped(session);
   if (tripped) return pauseSession(session, "breaker", tripped);
 
