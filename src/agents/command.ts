@@ -55,10 +55,12 @@ export function linesOf(output: string): string[] {
     .flatMap((line) => line.trim() || []);
 }
 
+export function overtime(timeout: number): Reply {
+  return { kind: "failed", reason: `The agent was ended after ${formatDuration(timeout)} (--agent-timeout).` };
+}
+
 export function failureOf(result: CommandResult, timeout: number): Reply | undefined {
-  if (result.timedOut) {
-    return { kind: "failed", reason: `The agent was ended after ${formatDuration(timeout)} (--agent-timeout).` };
-  }
+  if (result.timedOut) return overtime(timeout);
   const failure = describeFailure(result);
   if (!failure) return undefined;
   const ending = linesOf(result.output.slice(-2000)).slice(-3).join(" ");

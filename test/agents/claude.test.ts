@@ -72,6 +72,18 @@ test("a limit on tokens ends a turn that is under way, and its cost is counted",
   expect(status.dollars).toBeGreaterThan(0);
 });
 
+test("a turn that passes its time limit is ended, unmeasured, and its dollars are counted", async () => {
+  const box = project();
+  const driver = await launch(box, [...box.begin, "--agent-timeout", "15s"], function* () {
+    yield bash("rm src/a");
+    yield new Promise(() => {});
+  });
+  await until(() => driver.said.includes("--agent-timeout"));
+  const { experiments, dollars } = await box.json(["status"]);
+  expect(experiments).toBe(0);
+  expect(dollars).toBeGreaterThan(0);
+});
+
 test("a login that is refused pauses the run, and Ctrl-C pauses one whose model is silent", async () => {
   const box = project();
   const refused = await launch(box, box.begin, () => apiError(401, "authentication_error"));

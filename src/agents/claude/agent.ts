@@ -4,7 +4,7 @@ import { runCommand } from "../../shell/command.ts";
 import { MEBIBYTE } from "../../store/files.ts";
 import { Supervisor } from "../../supervise/supervisor.ts";
 import type { Agent, Reply, Turn } from "../agent.ts";
-import { failureOf, runAgent } from "../command.ts";
+import { failureOf, overtime, runAgent } from "../command.ts";
 import { eachLine } from "../lines.ts";
 import { Conversation } from "./conversation.ts";
 import { describeBounds, TOOLS } from "./permission.ts";
@@ -59,6 +59,12 @@ async function converse(turn: Turn, supervisor: Supervisor, { model, timeout }: 
     conversation.interrupt();
     killSoon();
   };
+  // A kill would leave the longest turns, which cost most, out of the run's dollars.
+  let late = false;
+  const deadline = setTimeout(() => {
+    late = !conversation.reply;
+    interrupt();
+  }, timeout * 1000);
   signal.addEventListener("abort", interrupt);
   if (signal.aborted) killer.abort();
   try {
@@ -67,15 +73,17 @@ async function converse(turn: Turn, supervisor: Supervisor, { model, timeout }: 
       if (conversation.reply) killSoon();
     });
     const result = await runAgent(command, turn, {
-      timeout,
+      timeout: timeout + GRACE_MS / 1000,
       input: conversation.input,
       onOutput,
       signal: killer.signal,
     });
     conversation.account();
+    if (late) return overtime(timeout);
     const silent = { kind: "failed", reason: "claude ended with no result." } as const;
     return conversation.reply ?? failureOf(result, timeout) ?? silent;
   } finally {
+    clearTimeout(deadline);
     clearTimeout(grace);
     signal.removeEventListener("abort", interrupt);
     conversation.input.destroy();
