@@ -67,6 +67,16 @@ test.for(["SIGINT", "SIGKILL"])("after %s in mid-measurement, the change is meas
   expect(box.rows().map(({ hypothesis }) => hypothesis)).toEqual(["lower a to 90", "another agent"]);
 });
 
+test("with no terminal, as under nohup, a run outlives a hang-up and the reader of its output", async () => {
+  const box = project({ limits: { experiments: 2 } });
+  const driver = box.launch([...box.begin, ...agent(`touch "$HOME/thinking"; ${awaiting("$HOME/go")}; ${LOWER}`)]);
+  await until(() => existsSync(join(box.env.HOME, "thinking")));
+  driver.child.stderr.destroy();
+  driver.child.kill("SIGHUP");
+  writeFiles(box.env.HOME, { go: "" });
+  expect(await driver.ended).toMatchObject({ state: "finished", experiments: 2 });
+});
+
 test("a run passes from a window to the driver, and back", async () => {
   const box = project();
   const { worktree } = await box.json(["start", "--plan", box.planFile, "--tag", "t", "--session", "one", "--yes"]);

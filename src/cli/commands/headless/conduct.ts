@@ -53,7 +53,7 @@ export async function conduct(run: Run, { fresh, agent, lanes, party }: Conduct)
 
   const status = statusOf(run);
   if (status.state !== "paused") return { json: status, text: `\n${renderSummary(run)}` };
-  const text = `"${run.tag}" is paused. ${status.reason}\nTo carry on, give \`deeploop run --tag ${run.tag}\` an agent as before.`;
+  const text = `"${run.tag}" is paused. ${status.reason}\n\`deeploop run --tag ${run.tag}\`, with the same options, carries it on.`;
   if (status.code === "user") return { json: status, text };
   return { json: { ...status, error: { code: status.code, message: status.reason } }, text, exitCode: 1 };
 }
