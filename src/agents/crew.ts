@@ -1,6 +1,6 @@
 import { setMaxListeners } from "node:events";
 import pLimit from "p-limit";
-import { addUsage } from "../loop/control.ts";
+import { addUsage, setWaiting } from "../loop/control.ts";
 import type { Engine } from "../loop/engine.ts";
 import type { Lane } from "../loop/lane.ts";
 import { review } from "../loop/review.ts";
@@ -76,7 +76,11 @@ export class Crew {
   }
 
   spend(usage: Usage): void {
-    if (reachedLimit(this.engine.plan, addUsage(this.engine.run, usage))) this.halt();
+    const { run, plan } = this.engine;
+    const state = addUsage(run, usage);
+    // The model answers again, though its turn may last long yet.
+    if (state.waiting && usage.tokens) setWaiting(run, null);
+    if (reachedLimit(plan, state)) this.halt();
   }
 
   /** The dollars that are left, if they are limited. */

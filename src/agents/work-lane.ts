@@ -29,6 +29,7 @@ export async function workLane(crew: Crew, seat: Seat, agent: Agent): Promise<Re
     occupy(seat, "waiting");
     const outcome = await crew.admit(async () => {
       const reply = await think(crew, seat, agent, feedback);
+      if (refusals > 0 && reply.kind !== "limited") setWaiting(run, null);
       return reply.kind === "done" ? { kind: reply.kind, ...(await measure(crew, seat, reply.hypothesis)) } : reply;
     });
     seat.trying = undefined;
@@ -41,7 +42,6 @@ export async function workLane(crew: Crew, seat: Seat, agent: Agent): Promise<Re
       await waitOut(outcome, ++refusals, crew.halted, crew.audience.say);
       continue;
     }
-    if (refusals > 0) setWaiting(run, null);
     refusals = 0;
     if (outcome.kind === "failed" && outcome.fatal) return { code: "agent", reason: outcome.reason };
     if (outcome.kind === "failed") crew.note(outcome.reason);

@@ -55,6 +55,7 @@ test("the breaker corrects claude, then ends its turn, and a rate limit is waite
     while (!request.conversation.includes("The breaker ended the turn")) request = yield read(join(box.dir, "none"));
     yield apiError(429);
     yield bash("rm src/a");
+    expect(JSON.parse(box.read(".deeploop/t/state.json")).waiting).toBeNull();
     yield "Remove a";
   });
   expect(await driver.ended).toMatchObject({ state: "finished", best: 200 });
