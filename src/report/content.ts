@@ -19,15 +19,15 @@ const FAILURES: [Status, string][] = [
 
 export type Content = ReturnType<typeof contentOf>;
 
-/** What both forms of the report say, as plain text. It is for sharing, so it holds no log. */
-export function contentOf(account: Account, contributions: Contribution[]) {
+/** What both forms of the report say, as plain text. It is for sharing, so it holds no log. `listed` are the keeps to name. */
+export function contentOf(account: Account, contributions: Contribution[], listed = contributions) {
   const { run, plan, state, digest, rows } = account;
   const failures = FAILURES.flatMap(([status, label]) => {
     const all = rows.filter((row) => row.status === status);
     const shown = all.slice(-FAILURES_SHOWN).map(verdictOf);
     return all.length > 0 ? [{ label, count: all.length, shown, earlier: all.length - shown.length }] : [];
   });
-  const keeps = contributions.map((contribution) => {
+  const keeps = listed.map((contribution) => {
     const details = detailsOf(run, contribution.row);
     const files = details.files.map(({ path, added, removed }) => `${path} (+${added} -${removed})`);
     const guards = guardsOf(details).map(({ name, text }) => `${name} ${text}`);

@@ -10,7 +10,7 @@ const MOST_KEEPS = 40;
 /** The report for a pull request. `chart` is the image's address, relative to the Markdown file. */
 export function renderMarkdownReport(account: Account, chart: string): string {
   const contributions = contributionsOf(account);
-  const { recipe, tag, ...content } = contentOf(account, largest(contributions, MOST_KEEPS));
+  const { recipe, tag, ...content } = contentOf(account, contributions, largest(contributions, MOST_KEEPS));
   const escaped = JSON.parse(JSON.stringify(content), (_, value) =>
     typeof value === "string" ? markdownText(value) : value,
   );

@@ -1,11 +1,9 @@
 import { formatChange, formatList, formatPercent, formatValue, plural } from "../base/format.ts";
 import { improvement } from "../convergence/reading.ts";
 import { isVoted } from "../evals/schema.ts";
-
 import type { Figures } from "../store/state.ts";
 import { relative } from "../verdict/change.ts";
 import { type Account, finalOf } from "./account.ts";
-
 import { confirms, doubtsAbout } from "./doubts.ts";
 import { detailsOf } from "./evidence.ts";
 

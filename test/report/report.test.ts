@@ -76,3 +76,11 @@ test("the report of 5,000 experiments fits a pull request", async () => {
   );
   expect(run.read(files.chart)).not.toContain("NaN");
 });
+
+test("the Markdown counts every win, though it lists only the largest", async () => {
+  const run = await startedRun({ plan: { metric: { mode: "user", direction: "higher", command: "cat src/value" } } });
+  lengthen(run.records, 1000);
+  const wins = run.rows().filter((row) => row.status === "keep").length;
+  expect(wins).toBeGreaterThan(40);
+  expect(run.read((await run.json(["report"])).markdown)).toContain(`**${wins} wins**`);
+});
