@@ -1,4 +1,4 @@
-import { describe, expect, onTestFinished, vi } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { createMonitor } from "../../src/convergence/index.ts";
 import { recorder } from "../../src/store/recordings.ts";
 import { readAllowlist, Supervisor } from "../../src/supervise/index.ts";
@@ -18,6 +18,17 @@ async function getStuck(name, root) {
     if (decision.incident) return decision;
   }
 }
+
+test("while a checkpoint waits, the run's page does not give away which result is new", async () => {
+  const metric = { mode: "user", direction: "higher", command: "cat src/value", question: "Which reads better?" };
+  const run = await startedRun({ plan: { metric } });
+  const { view } = await serve(run);
+  const trying = run.attempt("shorter");
+  await expect.poll(() => view("runs/t"), { timeout: 60_000 }).toContain("Which reads better?");
+  expect(await view("runs/t")).not.toContain("Change to");
+  await run.json(["answer", "same"]);
+  await trying;
+});
 
 describe("in Chromium (needs chromium)", () => {
   browserTest("a checkpoint shows both results side by side on a phone, and takes the answer", async () => {
