@@ -35,9 +35,9 @@ function stepsOfLoop({ readings }: RecordedLoop): Step[] {
 /** `code` is the rule that ended it, if one has. */
 function progressOf(steps: Step[], code: string | null): Pick<Entry, "state" | "tone" | "figure" | "trail"> {
   const values = steps.flatMap(({ value }) => value ?? []);
-  const ends = [values[0], steps.at(-1)?.best].flatMap((value) => value ?? []);
+  const ends = [...new Set([values[0], steps.at(-1)?.best])].flatMap((value) => value ?? []);
   const state = code === "target" ? "target met" : code ? `ended: ${code}` : (steps.at(-1)?.state ?? "running");
-  const tone = code === "target" ? "good" : code ? "warn" : "live";
+  const tone = code === "target" ? "good" : code || state === "stalling" ? "warn" : "live";
   return { state, tone, figure: ends.map(formatValue).join(" → "), trail: thin(values, 40) };
 }
 

@@ -36,7 +36,6 @@ export function runView(run: Run, viewer: Viewer): View {
       reason: underWay ? "" : state.reason,
     }),
     merge: mergeOf(account, keeps),
-
     reading: {
       state: state.experiments > 0 && reading.state,
       reason: reading.state === "target met" ? "Confirmed afresh." : reading.reason,
