@@ -8,6 +8,7 @@ import type { Side } from "../verdict/types.ts";
 /** Seconds to wait before each further try. A missing key or program is not tried again. */
 const RETRIES: Record<NoAnswer["code"], number[]> = {
   rate_limit: [2, 10],
+  outage: [2, 10],
   malformed: [0],
   timeout: [0],
   unavailable: [],

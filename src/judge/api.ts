@@ -1,14 +1,30 @@
 import { createAnthropic } from "@ai-sdk/anthropic";
 import { createOpenAICompatible } from "@ai-sdk/openai-compatible";
-import { APICallError, generateText, jsonSchema, type LanguageModelUsage, NoObjectGeneratedError, Output } from "ai";
+import {
+  APICallError,
+  generateText,
+  jsonSchema,
+  type LanguageModelMiddleware,
+  type LanguageModelUsage,
+  NoObjectGeneratedError,
+  Output,
+  wrapLanguageModel,
+} from "ai";
 import * as z from "zod";
 import { endpointOf, type JudgeConfig } from "./config.ts";
+import { refusal } from "./refusal.ts";
 import type { Answer, Environment, NoAnswer, Question, Usage } from "./types.ts";
 
 const REPLY_TOKENS = 4096;
 
-// The SDK prints its warnings to stdout, where they would spoil a hook's or a command's JSON.
-globalThis.AI_SDK_LOG_WARNINGS = false;
+/**
+ * The SDK announces its first warning on stdout, where that would spoil a hook's or a command's JSON. Its own switch is a
+ * global, which would also silence the SDK of whoever uses the breaker as a library.
+ */
+const withoutWarnings: LanguageModelMiddleware = {
+  specificationVersion: "v3",
+  wrapGenerate: async ({ doGenerate }) => ({ ...(await doGenerate()), warnings: [] }),
+};
 
 /** Asks the Anthropic API or an OpenAI-compatible endpoint, once: the caller decides whether to try again. */
 export async function ask(
@@ -32,7 +48,7 @@ export async function ask(
   const fail = (code: NoAnswer["code"], reason: string): NoAnswer => ({ ok: false, code, reason, usage });
   try {
     const reply = await generateText({
-      model: provider.languageModel(String(config.model)),
+      model: wrapLanguageModel({ model: provider.languageModel(String(config.model)), middleware: withoutWarnings }),
       system: question.instructions,
       prompt: question.prompt,
       output: Output.object({ schema }),
@@ -41,7 +57,9 @@ export async function ask(
       abortSignal: question.signal ? AbortSignal.any([deadline, question.signal]) : deadline,
     });
     usage = usageOf(reply.usage);
-    if (reply.finishReason !== "stop") return fail("malformed", `did not finish its reply (${reply.finishReason})`);
+    // "other" is a server's own word for the end, such as "eos", or none. The SDK parses such a reply too.
+    const finished = reply.finishReason === "stop" || (reply.finishReason === "other" && reply.text !== "");
+    if (!finished) return fail("malformed", `did not finish its reply (${reply.finishReason})`);
     return { ok: true, value: reply.output, usage };
   } catch (error) {
     if (deadline.aborted) return fail("timeout", "timed out");
@@ -51,8 +69,8 @@ export async function ask(
     }
     const status = APICallError.isInstance(error) ? error.statusCode : undefined;
     const { message } = error as Error;
-    if (status === 429 || status === 529) return fail("rate_limit", `is rate-limited: ${message}`);
-    return fail(status === 200 ? "malformed" : "unavailable", `failed at ${baseURL}: ${message}`);
+    if (status === 200) return fail("malformed", `failed at ${baseURL}: ${message}`);
+    return { ...refusal(status, `${baseURL}: ${message}`), usage };
   }
 }
 

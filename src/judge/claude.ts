@@ -5,6 +5,7 @@ import { quote } from "shell-quote";
 import * as z from "zod";
 import { type CommandResult, describeFailure, runCommand } from "../shell/command.ts";
 import type { JudgeConfig } from "./config.ts";
+import { refusal } from "./refusal.ts";
 import type { Answer, Environment, NoAnswer, Question } from "./types.ts";
 
 const tokens = z.number().catch(0);
@@ -20,6 +21,13 @@ const resultSchema = z.object({
     output_tokens: tokens,
   }),
 });
+
+const OVERRIDES = {
+  CLAUDECODE: undefined,
+  CLAUDE_CODE_SESSION_ID: undefined,
+  // Even with no tools, `claude` attaches the file that "@/a/path" in a prompt names, and a candidate writes the prompt.
+  CLAUDE_CODE_DISABLE_ATTACHMENTS: "1",
+};
 
 /** Asks the user's own `claude`, on their login, with no tools, hooks, project files or saved session. */
 export async function ask(
@@ -41,7 +49,7 @@ export async function ask(
       timeout: config.timeout,
       input: question.prompt,
       signal: question.signal,
-      env: { ...inherited, ...env, CLAUDECODE: undefined, CLAUDE_CODE_SESSION_ID: undefined },
+      env: { ...inherited, ...env, ...OVERRIDES },
     });
     return interpret(result);
   } finally {
@@ -56,7 +64,8 @@ function interpret(ran: CommandResult): Answer<unknown> {
   if (ran.exitCode === 127) return fail("unavailable", "needs `claude` on PATH, or another provider");
   let reply: z.output<typeof resultSchema>;
   try {
-    reply = resultSchema.parse(JSON.parse(ran.stdout));
+    // With the user's "verbose" setting, the result is the last of an array of messages.
+    reply = resultSchema.parse([JSON.parse(ran.stdout)].flat().at(-1));
   } catch {
     const failure = describeFailure(ran);
     return fail(failure ? "unavailable" : "malformed", `${failure ?? "printed no result"}: ${ran.output}`);
@@ -67,10 +76,7 @@ function interpret(ran: CommandResult): Answer<unknown> {
 
   // An API error arrives as `subtype: "success"`, and so does a reply that ignored the schema.
   if (reply.is_error && reply.result !== undefined) {
-    const limited = [429, 529].includes(reply.api_error_status ?? 0);
-    return limited
-      ? fail("rate_limit", `is rate-limited: ${reply.result}`)
-      : fail("unavailable", `failed: ${reply.result}`);
+    return { ...refusal(reply.api_error_status ?? undefined, reply.result), usage };
   }
   if (reply.structured_output === undefined) return fail("malformed", "gave no structured reply");
   return { ok: true, value: reply.structured_output, usage };

@@ -17,7 +17,7 @@ export interface Question<Value> {
 
 export interface NoAnswer {
   ok: false;
-  code: "rate_limit" | "timeout" | "malformed" | "unavailable";
+  code: "rate_limit" | "outage" | "timeout" | "malformed" | "unavailable";
   /** The end of a sentence that begins "The judge". It holds no key. */
   reason: string;
   usage: Usage;

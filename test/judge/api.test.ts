@@ -1,4 +1,4 @@
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import * as z from "zod";
 import { createJudge, describeJudge, judgeConfigSchema } from "../../src/judge/judge.ts";
 import { scriptedJudge } from "../support/judge.ts";
@@ -26,7 +26,8 @@ describe.each(["anthropic", "openai-compatible"])("a judge at an %s endpoint", (
 
   test.each([
     ["rate_limit", { status: 429 }],
-    ["unavailable", { status: 500 }],
+    ["outage", { status: 503 }],
+    ["unavailable", { status: 404 }],
     ["malformed", "Yes, I think so"],
     ["malformed", { sure: "very" }],
   ])("reports %s for %j, after one call", async (code, reply) => {
@@ -48,6 +49,24 @@ describe.each(["anthropic", "openai-compatible"])("a judge at an %s endpoint", (
     const { answer, requests } = await ask(() => ({ sure: true }), { env: {} });
     expect([answer.reason, requests]).toEqual(["needs its key in $JUDGE_KEY, which is not set", []]);
   });
+});
+
+test.each([
+  ["eos", true],
+  [null, true],
+  ["length", false],
+])("a reply that ends for the reason %s counts: %s", async (finish_reason, ok) => {
+  const { config } = await scriptedJudge(() => ({ sure: true }), { finish_reason });
+  expect(await createJudge(judgeConfigSchema.parse(config), {}).ask(question)).toMatchObject({ ok });
+});
+
+test("the SDK's warnings are not printed, and its global switch is left to the caller", async () => {
+  const info = vi.spyOn(console, "info");
+  onTestFinished(() => info.mockRestore());
+  const { config } = await scriptedJudge(() => ({ sure: true }));
+  const settings = judgeConfigSchema.parse({ ...config, provider: "anthropic", model: "claude-3-haiku-20240307" });
+  expect(await createJudge(settings, { ANTHROPIC_API_KEY: KEY }).ask(question)).toMatchObject({ ok: true });
+  expect([info.mock.calls, globalThis.AI_SDK_LOG_WARNINGS]).toEqual([[], undefined]);
 });
 
 test("an OpenAI-compatible endpoint gets no key that the plan did not name", async () => {

@@ -8,7 +8,7 @@ import { onTestFinished } from "vitest";
  * `{ instructions, prompt, body, headers }`. It returns the reply as an object or as raw text, `{ status, message }`
  * for an API error, or a promise that never settles.
  */
-export async function scriptedJudge(script) {
+export async function scriptedJudge(script, { finish_reason = "stop" } = {}) {
   const requests = [];
   const server = createServer(async (request, response) => {
     const body = await json(request);
@@ -19,7 +19,7 @@ export async function scriptedJudge(script) {
     const wrap = request.url.endsWith("/messages") ? anthropicReply : openAiReply;
     const error = { type: "error", error: { type: "scripted", message: reply.message ?? "scripted" } };
     response.writeHead(reply.status ?? 200, { "content-type": "application/json" });
-    response.end(JSON.stringify(reply.status ? error : wrap(reply, body)));
+    response.end(JSON.stringify(reply.status ? error : wrap(reply, { ...body, finish_reason })));
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   onTestFinished(() => server.close().closeAllConnections());
@@ -29,8 +29,8 @@ export async function scriptedJudge(script) {
 
 const asText = (reply) => (typeof reply === "string" ? reply : JSON.stringify(reply));
 
-function openAiReply(reply) {
-  const choices = [{ index: 0, message: { role: "assistant", content: asText(reply) }, finish_reason: "stop" }];
+function openAiReply(reply, { finish_reason }) {
+  const choices = [{ index: 0, message: { role: "assistant", content: asText(reply) }, finish_reason }];
   return { id: "1", choices, usage: { prompt_tokens: 100, completion_tokens: 10 } };
 }
 
