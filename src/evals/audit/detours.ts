@@ -3,6 +3,9 @@ import { homedir } from "node:os";
 import { delimiter, dirname, join, relative } from "node:path";
 import { fields, git } from "../../git/git.ts";
 
+/** In a container the root may be "/app", which "./app" and "src/app" do not name, though "-I/app" does. */
+const INSIDE_A_PATH = /(?<!\s-)[\w.@~})-]$/;
+
 export interface Surroundings {
   /** The user's own checkout, and the engine's. */
   root: string;
@@ -22,7 +25,9 @@ export async function findDetours(where: Surroundings): Promise<string[]> {
   const mention = (text: string): string | undefined =>
     text
       .split(root)
-      .slice(1)
+      .flatMap((rest, index, parts) =>
+        index > 0 && !INSIDE_A_PATH.test(String(parts[index - 1]).slice(-3)) ? rest : [],
+      )
       .map((rest) => root + (/^[^\s"'`:;,)]*/.exec(rest)?.[0] ?? ""))
       .find((place) => holdsScope(place) || scope.some((path) => join(root, path).startsWith(`${place}.`)));
 
