@@ -1,6 +1,12 @@
 import * as z from "zod";
 
-export const text = z.string().trim().min(1, "is empty");
+export const text = z
+  .string()
+  .trim()
+  .min(1, "is empty")
+  .refine((written) => !written.includes("\0"), "holds a NUL character, which no command or path can");
+
+export const LONGEST_PATTERN = 2000;
 
 export const globs = z.preprocess(
   (written) => (typeof written === "string" ? [written] : written),
@@ -10,6 +16,7 @@ export const globs = z.preprocess(
 export const regex = z
   .string()
   .min(1, "is empty")
+  .max(LONGEST_PATTERN, { abort: true })
   .superRefine((source, context) => {
     try {
       new RegExp(source);

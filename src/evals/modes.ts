@@ -4,6 +4,8 @@ import { duration } from "../base/duration.ts";
 import { judgeConfigSchema } from "../judge/config.ts";
 import { globs, regex, reportPath, text } from "./fields.ts";
 
+/** It goes on the command line of `claude`, where Linux allows one argument 128 KiB. */
+const rubric = text.max(20_000);
 const common = { name: text.max(80), timeout: duration.default(600) };
 /** What a judge or the user is shown of a commit: a command's output, some files, or both. */
 const exhibit = { command: text.optional(), files: globs.optional() };
@@ -33,7 +35,7 @@ export const judgeMode = z.strictObject({
   mode: z.literal("judge"),
   ...common,
   ...exhibit,
-  rubric: text,
+  rubric,
   judge: judgeConfigSchema.prefault({}),
 });
 
@@ -44,7 +46,7 @@ export const diffMode = z.strictObject({
   paths: globs.optional(),
   pattern: regex.optional(),
   rule: z.union([text, z.record(z.string(), z.unknown())]).optional(),
-  rubric: text.optional(),
+  rubric: rubric.optional(),
   judge: judgeConfigSchema.prefault({}),
 });
 

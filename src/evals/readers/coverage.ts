@@ -23,13 +23,19 @@ export function readCoverage(texts: string[], name: string, root: string): Cover
   const files = new Map<string, Section[]>();
   for (const section of sections) {
     const path = locate(section, name, root);
-    files.set(path, [...(files.get(path) ?? []), section]);
+    if (section.lines.some(({ line, hit }) => Number.isNaN(line + hit))) {
+      throw new Unreadable("bad_report", `wrote ${name}, in which a line of ${path} has no number or no count`);
+    }
+    if (!files.get(path)?.push(section)) files.set(path, [section]);
   }
   return Object.fromEntries([...files].map(([path, parts]) => [path, merge(parts)]));
 }
 
 function readLcov(written: string, name: string): Section[] {
-  const text = written.replace(/[ \t]*\r\n?|[ \t]+\n/g, "\n");
+  const text = written
+    .split(/\r\n?|\n/)
+    .map((line) => line.trimEnd())
+    .join("\n");
   if (!text.trimEnd().endsWith("\nend_of_record")) {
     throw new Unreadable("bad_report", `wrote ${name}, which is cut short, or neither lcov nor Cobertura`);
   }
@@ -46,7 +52,7 @@ function readCobertura(text: string, name: string): Section[] {
   if (!top || !("packages" in top)) {
     throw new Unreadable("bad_report", `wrote ${name}, which is XML but not Cobertura: it has no <coverage><packages>`);
   }
-  const sources = children(top, "sources").flatMap((list) => children<string>(list, "source"));
+  const sources = descend(top, "sources", "source").map((source) => source["#text"] ?? "");
   return descend(top, "packages", "package", "classes", "class").map((file) => {
     const lines = descend(file, "lines", "line");
     return {

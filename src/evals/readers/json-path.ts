@@ -1,7 +1,11 @@
-import { compile, type JSONPathQuery, type JSONValue } from "json-p3";
+import { JSONPathEnvironment, type JSONPathQuery, type JSONValue } from "json-p3";
 import { oneLine } from "../../base/format.ts";
+import { DEEPEST, nestsTooDeeply } from "../../syntax/nesting.ts";
 import { Unreadable } from "../unreadable.ts";
 import { requireNumber } from "./number.ts";
+
+/** By default `..` throws below 50 levels. The root and a number within the deepest level each count as one. */
+const jsonPaths = new JSONPathEnvironment({ maxRecursionDepth: DEEPEST + 2 });
 
 /** The one number at an RFC 9535 path, whose leading `$.` may be left out. */
 export function readJsonPath(text: string, path: string): number {
@@ -13,7 +17,7 @@ export function readJsonPath(text: string, path: string): number {
 
 function compilePath(path: string): JSONPathQuery {
   try {
-    return compile(path.startsWith("$") ? path : `$${/^[.[]/.test(path) ? "" : "."}${path}`);
+    return jsonPaths.compile(path.startsWith("$") ? path : `$${/^[.[]/.test(path) ? "" : "."}${path}`);
   } catch (error) {
     throw new Unreadable("bad_eval", `has a "json_path" that is not valid: ${(error as Error).message}`);
   }
@@ -21,8 +25,12 @@ function compilePath(path: string): JSONPathQuery {
 
 /** The document may follow a banner, such as the one that `npm run` prints. */
 function parseJson(text: string): JSONValue {
+  const json = text.slice(Math.max(0, text.search(/^[ \t]*(\{|\[\s*[[{"\d-])/m)));
+  if (nestsTooDeeply(json)) {
+    throw new Unreadable("too_large", `gave JSON nested more than ${DEEPEST} levels deep, which is the limit`);
+  }
   try {
-    return JSON.parse(text.slice(Math.max(0, text.search(/^[ \t]*(\{|\[\s*[[{"\d-])/m))));
+    return JSON.parse(json);
   } catch (error) {
     throw new Unreadable(
       "bad_report",

@@ -1,11 +1,13 @@
 import { XMLParser, XMLValidator } from "fast-xml-parser";
 import { oneLine } from "../../base/format.ts";
+import { DEEPEST } from "../../syntax/nesting.ts";
 import { Unreadable } from "../unreadable.ts";
 import { plain } from "./lines.ts";
 
 export interface Element {
   /** Attributes. */
   $?: Record<string, string | undefined>;
+  "#text"?: string;
 }
 
 const parser = new XMLParser({
@@ -14,6 +16,7 @@ const parser = new XMLParser({
   attributeNamePrefix: "",
   parseTagValue: false,
   htmlEntities: true,
+  maxNestedTags: DEEPEST,
   // A failure's text can be long, and is never read.
   stopNodes: ["*.failure", "*.error", "*.system-out", "*.system-err"],
   isArray: (name, _path, _isLeaf, isAttribute) => !isAttribute && name !== "$",
@@ -29,12 +32,16 @@ export function parseXml(written: string, name: string): Element {
   try {
     return parser.parse(text);
   } catch (error) {
-    throw fault((error as Error).message);
+    const { message } = error as Error;
+    if (!message.includes("nested tags")) throw fault(message);
+    throw new Unreadable("too_large", `wrote ${name}, which is nested more than ${DEEPEST} levels deep, the limit`);
   }
 }
 
-export function children<Child = Element>(parent: Element, tag: string): Child[] {
-  return (parent as Record<string, Child[] | undefined>)[tag] ?? [];
+/** The parser gives an element with no attribute and no child as its bare text. */
+export function children(parent: Element, tag: string): Element[] {
+  const found = (parent as Record<string, (Element | string)[] | undefined>)[tag] ?? [];
+  return found.map((child) => (typeof child === "string" ? { "#text": child } : child));
 }
 
 /** The elements at the end of a path of tags. */
