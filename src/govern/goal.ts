@@ -5,12 +5,12 @@ import { choice } from "../base/choice.ts";
 import { duration } from "../base/duration.ts";
 import { DeeploopError } from "../base/errors.ts";
 import { PRESETS, type Preset } from "../convergence/reading.ts";
-import { regex, text } from "../evals/fields.ts";
+import { LONGEST_PATTERN, regex, text } from "../evals/fields.ts";
 import { commandsOf, describeEval, isVoted, type Metric, metricSchema } from "../evals/schema.ts";
 import { type Subject, sha256 } from "../plan/approval.ts";
 import { parseDocument } from "../plan/document.ts";
 import { readText } from "../store/files.ts";
-import { fromPythonPattern } from "./python-pattern.ts";
+import { fromPythonPattern, spansLines } from "./python-pattern.ts";
 
 /** A goal file, checked: how to verify a task, and when it is done. */
 export interface Goal {
@@ -36,7 +36,7 @@ const LOOPGAIN_GOAL = ".loopgain-goal.json";
 const goalSchema = z.strictObject({
   task: text.max(2000).optional(),
   verify_command: text.optional(),
-  error_pattern: z.string().transform(fromPythonPattern).pipe(regex).optional(),
+  error_pattern: z.string().max(LONGEST_PATTERN, { abort: true }).transform(fromPythonPattern).pipe(regex).optional(),
   error: z.record(z.string(), z.unknown()).optional(),
   no_match_means_zero: z.boolean().default(true),
   target_error: z.number().optional(),
@@ -61,15 +61,18 @@ export function loadGoal(file: string, repositoryRoot: string): Goal {
   const source = readText(file);
   const written = parseDocument(goalSchema, source, file, "bad_goal");
   const verifier = verifierOf(written, file);
-  const place = placeOf(file, repositoryRoot);
+  // Git names a commit's files from the root.
+  const place = verifier.mode === "diff" ? "" : placeOf(file, repositoryRoot);
   const folder = join(repositoryRoot, place);
   const target = written.target_error ?? 0;
   const prompt = [
     `Govern a task in ${folder}. At the start, and after each turn that changes a file, deeploop runs:`,
-    ...describeEval(verifier).map((line) => `  ${line.replace(/[\p{Cc}\p{Cf}]/gu, visible)}`),
+    ...describeEval(verifier).map((line) => `  ${line}`),
     `It keeps Claude working until ${verifier.name} reaches ${target} or stops getting closer, for at most ${written.max_turns} turns.`,
     "This runs in your checkout, with your permissions, on code that Claude has edited. It is not a sandbox.",
-  ].join("\n");
+  ]
+    .map((line) => line.replace(/[\p{Cc}\p{Cf}]/gu, visible))
+    .join("\n");
   return {
     file,
     subject: { repository: repositoryRoot, hash: sha256(`goal\0${place}\0${source}`) },
@@ -90,7 +93,7 @@ function verifierOf(written: Written, file: string): Metric {
     throw new DeeploopError("bad_goal", `${file}: ${cause}`);
   };
   const { verify_command: command, error_pattern: pattern, timeout_seconds: timeout, error = {} } = written;
-  const mode = String(error.mode ?? "command").toLowerCase();
+  const mode = typeof error.mode === "string" ? error.mode.trim().toLowerCase() : "command";
   if (command === undefined && mode !== "diff") fail("verify_command: is missing");
   if (command !== undefined && mode === "diff") fail('verify_command: the "diff" mode runs no command');
   if (pattern !== undefined && written.error) fail('give "error_pattern" or "error", not both');
@@ -107,6 +110,10 @@ function verifierOf(written: Written, file: string): Metric {
   const verifier = parseDocument(z.object({ error: metricSchema }), whole, file, "bad_goal").error;
   if (isVoted(verifier))
     fail("error: a vote compares two commits and gives no error to watch. Use a reader of numbers");
+  // It would never match, and no match counts as no error.
+  if (verifier.mode === "command" && spansLines(verifier.pattern ?? "")) {
+    fail("the pattern holds a line break, but is tried on one line at a time. Write ^ or $ for a line's start or end");
+  }
   if (verifier.mode === "tests" && verifier.measure !== "failed" && error.direction === undefined) {
     fail('error.direction: is missing. Write "higher" for coverage and passes, with a "target_error" to reach');
   }

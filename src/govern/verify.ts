@@ -15,7 +15,7 @@ const SHOWN_CHARACTERS = 3000;
 /** A pipe or `|| true` hides the exit code of the program that did the verifying. */
 const HIDES_EXIT_CODE = /[|;\n]/;
 const SIGNS_OF_A_CRASH =
-  /^Traceback |^\s*\w*(Error|Exception)\b.*:|: (command )?not found|No such file or directory|No module named|Segmentation fault|\b[1-9]\d* errors?\b|\bno tests? (ran|found)/im;
+  /^Traceback |^[ \t]*\w*(Error|Exception)\b.*:|: (command )?not found|No such file or directory|No module named|Segmentation fault|\b[1-9]\d* errors?\b|\bno tests? (ran|found)/im;
 /** pytest gives up when it cannot import a test file, yet still writes a report. */
 const ABANDONED = /^!+ Interrupted: \d+ errors? during collection/m;
 /** The shell's codes for a program that it could not start. */
