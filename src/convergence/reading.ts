@@ -1,4 +1,5 @@
 import type { Direction, Kind, Preset } from "../../lib/monitor.cjs";
+import { finite } from "../verdict/change.ts";
 
 export type { Point, Preset, Reading, State } from "../../lib/monitor.cjs";
 
@@ -7,7 +8,7 @@ export const KINDS = ["verify-revise", "optimisation"] as const satisfies Kind[]
 
 /** How much better `to` is than `from`, in the metric's own unit. */
 export function improvement(from: number, to: number, direction: Direction): number {
-  return direction === "lower" ? from - to : to - from;
+  return finite(direction === "lower" ? from - to : to - from);
 }
 
 /** Whether `to` is better than `from` by at least `noiseFloor`, a fraction of `from`. */

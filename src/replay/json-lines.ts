@@ -1,6 +1,8 @@
 import { DeeploopError } from "../base/errors.ts";
 import { formatList } from "../base/format.ts";
+import { DEEPEST, nestsTooDeeply } from "../syntax/nesting.ts";
 import type { Direction } from "../verdict/types.ts";
+import { checkRows, MOST_COLUMNS } from "./limits.ts";
 import type { Table } from "./table.ts";
 
 type Entry = Record<string, unknown>;
@@ -12,7 +14,6 @@ interface Series {
   results: { line: number; entry: Entry; restarts: boolean }[];
 }
 
-const MOST_COLUMNS = 200;
 /** What Python's json module writes for a number that is not finite. */
 const PYTHON_NUMBER = /(?<="):\s*(NaN|-?Infinity)(?=\s*[,}])/g;
 /** A blank line, a comment or a Markdown fence. */
@@ -28,7 +29,7 @@ export function isJson(text: string): boolean {
  * changed its metric, this reads the one named `metric`, or else the one with the most results.
  */
 export function readJsonLines(text: string, metric: string | undefined): Table {
-  const all: Series[] = [];
+  const all = new Map<string, Series>();
   const damaged: string[] = [];
   let series: Series | undefined;
   let restarts = false;
@@ -36,7 +37,7 @@ export function readJsonLines(text: string, metric: string | undefined): Table {
     if (FILLER.test(line)) continue;
     const entry = parseEntry(line);
     if (!entry) damaged.push(String(index + 1));
-    else if (String(entry.type).toLowerCase() === "config") {
+    else if (cellOf(entry.type).toLowerCase() === "config") {
       series = seriesFor(entry, all);
       restarts = true;
     } else if (entry.type === undefined || "status" in entry) {
@@ -47,7 +48,9 @@ export function readJsonLines(text: string, metric: string | undefined): Table {
     }
   }
 
-  const logged = all.filter(({ results }) => results.length > 0).sort((a, b) => b.results.length - a.results.length);
+  const logged = [...all.values()]
+    .filter(({ results }) => results.length > 0)
+    .sort((a, b) => b.results.length - a.results.length);
   const chosen = logged.find((each) => metric !== undefined && each.metric === metric) ?? logged[0];
   if (!chosen || damaged.length > chosen.results.length) {
     const cause = damaged.length > 0 ? `line ${damaged[0]} is not a JSON object` : "found no result";
@@ -63,12 +66,20 @@ export function readJsonLines(text: string, metric: string | undefined): Table {
 
 /** The log's lines, or the same entries gathered into one array, as `jq --slurp` does. */
 function linesOf(text: string): string[] {
-  if (!text.trimStart().startsWith("[")) return text.split(/\r\n|\r|\n/);
+  const isArray = text.trimStart().startsWith("[");
+  const lines = isArray ? [text] : text.split(/\r\n|\r|\n/);
+  if (lines.some(nestsTooDeeply)) {
+    throw new DeeploopError("too_large", `nested more than ${DEEPEST} levels deep, which is the limit.`);
+  }
+  if (!isArray) return lines;
+  let entries: unknown[];
   try {
-    return (JSON.parse(text) as unknown[]).map((entry) => JSON.stringify(entry));
+    entries = JSON.parse(text);
   } catch (error) {
     throw new DeeploopError("bad_ledger", `not valid JSON: ${(error as Error).message}`);
   }
+  checkRows(entries.length);
+  return entries.map((entry) => JSON.stringify(entry));
 }
 
 function parseEntry(line: string): Entry | undefined {
@@ -81,13 +92,12 @@ function parseEntry(line: string): Entry | undefined {
   }
 }
 
-function seriesFor(config: Entry, all: Series[]): Series {
+function seriesFor(config: Entry, all: Map<string, Series>): Series {
   const metric = cellOf(config.metricname) || undefined;
   const direction = (["lower", "higher"] as const).find((way) => way === cellOf(config.bestdirection).toLowerCase());
-  const known = all.find((each) => each.metric === metric && each.direction === direction);
-  if (known) return known;
-  const series = { metric, direction, results: [] };
-  all.push(series);
+  const key = JSON.stringify([metric, direction]);
+  const series = all.get(key) ?? { metric, direction, results: [] };
+  all.set(key, series);
   return series;
 }
 

@@ -21,6 +21,7 @@ export function outcomeOf(status: string): Outcome | undefined {
 /** Lower-case words with single spaces between: "Val_BPB (ms)" is "val bpb ms". */
 export function wordsOf(text: string): string {
   return text
+    .normalize("NFKC")
     .toLowerCase()
     .replace(/[^\p{L}\p{N}]+/gu, " ")
     .trim();

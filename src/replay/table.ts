@@ -1,6 +1,7 @@
 import { parse } from "csv-parse/sync";
 import { DeeploopError } from "../base/errors.ts";
 import type { Direction } from "../verdict/types.ts";
+import { MOST_COLUMNS } from "./limits.ts";
 import { outcomeOf, wordsOf } from "./outcome.ts";
 
 /** A ledger of any format, as cells of text. */
@@ -53,6 +54,8 @@ export function readTable(text: string): Table {
     .filter((row) => !isComment(row) && filled(row) > 1)
     .filter((row) => row.cells[0] !== header?.cells[0] || row.cells.map(wordsOf).join() !== heading);
   const width = Math.max(names.length, rows[0]?.cells.length ?? 0);
+  if (width > MOST_COLUMNS)
+    throw new DeeploopError("too_large", `more than ${MOST_COLUMNS} columns, which is the limit.`);
   const columns = Array.from({ length: width }, (_, index) => names[index] || `column ${index + 1}`);
   const preamble = all.slice(0, first).flatMap((row) => row.cells);
   return { columns, rows, direction: statedDirection(preamble.join(" ")), notes: [] };

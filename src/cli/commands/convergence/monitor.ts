@@ -1,15 +1,13 @@
 import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { createInterface } from "node:readline";
 import * as z from "zod/mini";
 import { DeeploopError } from "../../../base/errors.ts";
-import { oneLine } from "../../../base/format.ts";
 import { createMonitor, type Monitor, type MonitorOptions, type StepReading } from "../../../convergence/index.ts";
-import { parseNumber } from "../../../evals/readers/number.ts";
-import { readNote, readText, writeNote } from "../../../store/files.ts";
+import { MEBIBYTE, readNote, readText, writeNote } from "../../../store/files.ts";
 import { recorder } from "../../../store/recordings.ts";
 import type { Invocation, Output } from "../../command.ts";
+import { numbersIn } from "./numbers.ts";
 
 interface Options extends Omit<MonitorOptions, "target" | "onReading"> {
   target?: number | false;
@@ -19,6 +17,7 @@ interface Options extends Omit<MonitorOptions, "target" | "onReading"> {
 }
 
 const Memory = z.object({ version: z.literal(1), id: z.string(), values: z.array(z.number()) });
+const LARGEST_STATE = 16 * MEBIBYTE;
 const EXIT = { go: 0, target: 3, stop: 4 };
 
 export async function run({ options, cwd }: Invocation<Options>): Promise<Output | undefined> {
@@ -29,7 +28,7 @@ export async function run({ options, cwd }: Invocation<Options>): Promise<Output
   const record = options.record === undefined ? undefined : recorder(options.record, memory.id);
 
   let last: StepReading | undefined;
-  for await (const value of numbersFromStdin()) {
+  for await (const value of numbersIn(process.stdin)) {
     last = monitor.observe(value);
     if (file) {
       memory.values.push(value);
@@ -58,35 +57,12 @@ function monitorFor({ state, record, json, jsonl, target, ...rest }: Options & {
 
 /** A missing or empty file, as `mktemp` makes, begins a loop. Anything else that is not ours is left alone. */
 function recall(file: string | undefined): z.infer<typeof Memory> {
-  if (!file || !existsSync(file) || readText(file, Infinity).trim() === "") {
+  if (!file || !existsSync(file) || readText(file, LARGEST_STATE).trim() === "") {
     return { version: 1, id: randomUUID(), values: [] };
   }
   const { data } = Memory.safeParse(readNote(file));
   if (data) return data;
   throw new DeeploopError("bad_state", `${file} is not a monitor's state. Give --state a new or empty file.`);
-}
-
-async function* numbersFromStdin(): AsyncGenerator<number> {
-  let count = 0;
-  try {
-    for await (const line of createInterface({ input: process.stdin, crlfDelay: Infinity })) {
-      count += 1;
-      const written = line.trim();
-      if (written === "") continue;
-      const value = parseNumber(written);
-      if (value === undefined) {
-        const got = JSON.stringify(oneLine(written, 60));
-        throw new DeeploopError(
-          "bad_value",
-          `Line ${count} of stdin: expected a number such as 12 or 0.5, but got ${got}.`,
-        );
-      }
-      yield value;
-    }
-  } finally {
-    // The writer may hold its end open after the stop.
-    process.stdin.destroy();
-  }
 }
 
 function describe({ stop, state, best, reason }: StepReading): string {
