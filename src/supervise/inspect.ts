@@ -1,27 +1,17 @@
 import { createReadStream, statSync } from "node:fs";
-import * as z from "zod";
 import { DeeploopError } from "../base/errors.ts";
+import { oneLine } from "../base/format.ts";
 import { Breaker } from "../breaker/breaker.ts";
 import { MEBIBYTE } from "../store/files.ts";
+import { linesOf } from "../syntax/lines.ts";
+import { DEEPEST, nestsTooDeeply } from "../syntax/nesting.ts";
 import { excerptOf } from "./excerpts.ts";
-import { type ClaudeEvent, transcriptReader } from "./transcript.ts";
-import type { Alarm, Budget, Excerpt, Step } from "./types.ts";
+import { traceStep } from "./trace.ts";
+import { type ClaudeEvent, isClaudeEvent, transcriptReader } from "./transcript.ts";
+import type { Alarm, Budget, Excerpt } from "./types.ts";
 
 const LONGEST_LINE = 64 * MEBIBYTE;
 const EXPECTED = 'Expected a Claude Code transcript, or one {"tool", "input", "output", "error"} object a line.';
-
-const optional = <S extends z.ZodType>(schema: S) => schema.nullish().transform((value) => value ?? undefined);
-const stepSchema = z.object({
-  tool: z.string(),
-  input: z.unknown().optional(),
-  output: z.unknown().optional(),
-  error: z.unknown().optional(),
-  agent: optional(z.coerce.string()),
-  role: optional(z.string()),
-  at: optional(z.coerce.date().transform((date) => date.getTime())),
-  tokens: optional(z.number()),
-  cost: optional(z.number()),
-});
 
 export interface Inspection {
   steps: number;
@@ -38,17 +28,17 @@ export async function inspect(file: string, budget: Budget = {}): Promise<Inspec
   const readEvent = transcriptReader();
   const alarms: Inspection["alarms"] = [];
   let format: "trace" | "transcript" | undefined;
-  let number = 0;
-  const fail = (cause: string): never => {
-    throw new DeeploopError("bad_trace", `${file}, line ${number}: ${cause}. ${EXPECTED}`);
-  };
-  for await (const line of linesOf(file)) {
-    number++;
+  const stream = createReadStream(file, { highWaterMark: MEBIBYTE });
+  for await (const { number, line } of linesOf(stream, file, LONGEST_LINE)) {
+    const fail = (cause: string): never => {
+      throw new DeeploopError("bad_trace", `${file}, line ${number}: ${cause}. ${EXPECTED}`);
+    };
     if (line === "") continue;
+    if (nestsTooDeeply(line)) fail(`nested more than ${DEEPEST} levels deep, which is the limit`);
     const entry = parseObject(line);
     // Claude Code leaves a cut line where it was killed, and while it writes.
-    if (!entry && format === "transcript") continue;
-    if (!entry) return fail("not a JSON object");
+    if (typeof entry === "string" && format === "transcript") continue;
+    if (typeof entry === "string") return fail(entry);
     format ??= isClaudeEvent(entry) ? "transcript" : "trace";
     if (format === "transcript" && entry.subtype === "compact_boundary") breaker.forget();
     for (const step of format === "transcript" ? readEvent(entry) : [traceStep(entry, fail)]) {
@@ -59,43 +49,11 @@ export async function inspect(file: string, budget: Budget = {}): Promise<Inspec
   return { steps: breaker.usage.steps, alarms };
 }
 
-function isClaudeEvent(entry: ClaudeEvent): boolean {
-  if (typeof entry.type !== "string" || "tool" in entry) return false;
-  return ["message", "sessionId", "session_id", "uuid", "leafUuid", "messageId", "summary", "operation"].some(
-    (key) => key in entry,
-  );
-}
-
-function traceStep(entry: object, fail: (cause: string) => never): Step {
-  const parsed = stepSchema.safeParse(
-    Object.fromEntries(Object.entries(entry).map(([key, value]) => [key.toLowerCase(), value])),
-  );
-  if (!parsed.success)
-    return fail(parsed.error.issues.map(({ path, message }) => `"${path.join(".")}": ${message}`).join("; "));
-  const { error, output, ...step } = parsed.data;
-  const failed = Boolean(error) && !/^(?:false|0)$/i.test(String(error));
-  // Many loggers put the message itself in `error`.
-  return { ...step, error: failed, output: failed && error !== true ? [output, error] : output };
-}
-
-function parseObject(line: string): ClaudeEvent | undefined {
+/** The line's object, or why it has none. */
+function parseObject(line: string): ClaudeEvent | string {
   try {
-    return line.startsWith("{") ? JSON.parse(line) : undefined;
-  } catch {
-    return undefined;
+    return line.startsWith("{") ? JSON.parse(line) : `not a JSON object: it begins "${oneLine(line, 20)}"`;
+  } catch (error) {
+    return `not a JSON object: ${oneLine((error as Error).message, 120)}`;
   }
-}
-
-/** Trimmed lines. `readline` has no limit on a line, and from Node 22 also breaks at U+2028, which JSON may hold. */
-async function* linesOf(file: string): AsyncGenerator<string> {
-  let rest = "";
-  for await (const chunk of createReadStream(file, { encoding: "utf8", highWaterMark: MEBIBYTE })) {
-    const [first, ...others] = (chunk as string).split("\n");
-    const lines = [rest + first, ...others];
-    rest = String(lines.pop());
-    if (rest.length > LONGEST_LINE)
-      throw new DeeploopError("too_large", `${file} has a line of over 64 MiB, which is the limit.`);
-    for (const line of lines) yield line.trim();
-  }
-  yield rest.trim();
 }

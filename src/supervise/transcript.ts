@@ -23,6 +23,16 @@ export interface ClaudeEvent {
   timestamp?: string;
 }
 
+export function isClaudeEvent(entry: ClaudeEvent): boolean {
+  if (typeof entry.type !== "string" || "tool" in entry) return false;
+  return ["message", "sessionId", "session_id", "uuid", "leafUuid", "messageId", "summary", "operation"].some(
+    (key) => key in entry,
+  );
+}
+
+/** An event's types are only what Claude Code writes: nothing has checked them. */
+const textOf = (value: unknown): string | undefined => (typeof value === "string" ? value : undefined);
+
 /** One of Claude Code's tool calls as a step. */
 export function claudeStep(tool: string, input: unknown, response: unknown, error?: boolean): Step {
   const blocks: ({ text?: unknown } | null)[] = Array.isArray(response) ? response : [];
@@ -43,11 +53,11 @@ export function transcriptReader(): (event: ClaudeEvent) => Step[] {
       const call = block?.type === "tool_result" && calls.get(block.tool_use_id);
       if (!call) return [];
       calls.delete(call.id);
-      const step = claudeStep(String(call.name), call.input, block.content, block.is_error);
+      const step = claudeStep(textOf(call.name) ?? "", call.input, block.content, block.is_error);
       return {
         ...step,
-        agent: agentId ?? parent_tool_use_id ?? undefined,
-        at: Date.parse(timestamp ?? "") || undefined,
+        agent: textOf(agentId) ?? textOf(parent_tool_use_id),
+        at: Date.parse(textOf(timestamp) ?? "") || undefined,
       };
     });
   };
