@@ -104,7 +104,7 @@ export class Checkout {
 
   private async switchTo(commit: string): Promise<void> {
     await gitIn(this.worktree, ["checkout", "--quiet", "--force", "--no-recurse-submodules", "--detach", commit]);
-    await fillSubmodules(this.worktree.path, this.options.source);
+    await fillSubmodules(this.worktree.path, this.options.source, { force: true });
   }
 
   private untracked(): Promise<Inventory> {

@@ -1,8 +1,9 @@
 import { createHash } from "node:crypto";
-import { chmodSync, lstatSync, readdirSync, rmdirSync, unlinkSync } from "node:fs";
+import { chmodSync, existsSync, lstatSync, readdirSync, rmdirSync, unlinkSync } from "node:fs";
 import { join } from "node:path";
-import { fields } from "../git/git.ts";
-import { gitIn, type Worktree } from "../git/worktree.ts";
+import { fields, type GitOptions, git } from "../git/git.ts";
+import { submodulesOf } from "../git/submodules.ts";
+import { type Worktree, within } from "../git/worktree.ts";
 
 const FOLDER = "folder";
 
@@ -19,7 +20,7 @@ export async function untrackedIn(worktree: Worktree, skip: (path: string) => bo
     if (stamp !== FOLDER) return;
     for (const name of readdirSync(join(worktree.path, path)).sort()) visit(`${path}/${name}`);
   };
-  for (const top of fields(await gitIn(worktree, ["ls-files", "--others", "--directory", "-z"]))) {
+  for (const top of await list(worktree.path, ["ls-files", "--others", "--directory", "-z"], within(worktree))) {
     visit(top.replace(/\/$/, ""));
   }
   return inventory;
@@ -27,12 +28,22 @@ export async function untrackedIn(worktree: Worktree, skip: (path: string) => bo
 
 /** Tracked files that were written to or deleted since they were checked out. */
 export async function touchedIn(worktree: Worktree): Promise<Inventory> {
-  const paths = fields(await gitIn(worktree, ["diff-files", "--name-only", "--ignore-submodules", "-z"]));
+  const paths = await list(worktree.path, ["diff-files", "--name-only", "--ignore-submodules", "-z"], within(worktree));
   return new Map(paths.map((path) => [path, stampOf(worktree, path)]));
 }
 
+/** The paths that a git command prints in a checkout, and in each of its submodules. */
+async function list(checkout: string, args: string[], options?: GitOptions): Promise<string[]> {
+  const [output, submodules] = await Promise.all([git(checkout, args, options), submodulesOf(checkout)]);
+  const filled = submodules.filter(({ path }) => existsSync(join(checkout, path, ".git")));
+  const inner = filled.map(async ({ path }) =>
+    (await list(join(checkout, path), args)).map((name) => `${path}/${name}`),
+  );
+  return fields(output).concat(...(await Promise.all(inner)));
+}
+
 /** Not the change time: pnpm and uv alter that whenever another checkout links the same file. */
-function stampOf(worktree: Worktree, path: string): string {
+export function stampOf(worktree: Worktree, path: string): string {
   const stats = lstatSync(`${worktree.path}/${path}`, { throwIfNoEntry: false });
   if (!stats?.isDirectory()) return `${stats?.size} ${stats?.mtimeMs}`;
   // Go's module cache, for one, makes folders that their owner cannot empty.

@@ -1,6 +1,7 @@
-import { existsSync, mkdirSync, readdirSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { removeFolder } from "../base/folders.ts";
 import { removeWorktree, type Worktree, worktreeAt } from "../git/worktree.ts";
 import { sha256 } from "../plan/approval.ts";
 import { readNote, writeNote } from "../store/files.ts";
@@ -32,11 +33,11 @@ export function claimCheckouts(owner: Owner): [Worktree, Worktree] {
 /** Removes an owner's checkouts, and those of any repository that has since been moved or deleted. */
 export function freeCheckouts(owner: Owner): void {
   worktreesOf(owner).forEach(removeWorktree);
-  rmSync(scratchOf(owner), { recursive: true, force: true });
+  removeFolder(scratchOf(owner));
   for (const id of existsSync(homePath("checkouts")) ? readdirSync(homePath("checkouts")) : []) {
     const gitDir = readNote<string>(homePath("checkouts", id, "owner.json"));
     const unwanted = id === idOf(owner) || (gitDir !== undefined && !existsSync(gitDir));
-    if (unwanted) rmSync(homePath("checkouts", id), { recursive: true, force: true });
+    if (unwanted) removeFolder(homePath("checkouts", id));
   }
 }
 
@@ -48,12 +49,11 @@ function scratchOf(owner: Owner): string {
 /** Gives `work` an empty folder to be its `TMPDIR`. */
 export async function withScratch<T>(owner: Owner, work: (folder: string) => Promise<T>): Promise<T> {
   const folder = scratchOf(owner);
-  const remove = (): void => rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
-  remove();
+  removeFolder(folder);
   mkdirSync(folder, { mode: 0o700 });
   try {
     return await work(folder);
   } finally {
-    remove();
+    removeFolder(folder);
   }
 }

@@ -1,4 +1,4 @@
-import { constants, cpSync, existsSync, realpathSync } from "node:fs";
+import { constants, cpSync, existsSync, lstatSync, realpathSync } from "node:fs";
 import { join } from "node:path";
 import { DeeploopError } from "../base/errors.ts";
 import { formatDuration } from "../base/format.ts";
@@ -36,7 +36,9 @@ export async function setUp(folder: string, source: string, plan: Plan, signal?:
     if (!existsSync(join(source, path))) {
       throw new DeeploopError("bad_plan", `The plan brings ${path}, but ${join(source, path)} does not exist.`);
     }
-    const options = { recursive: true, verbatimSymlinks: true, mode: constants.COPYFILE_FICLONE };
+    // What is there already is committed, or was brought before.
+    const filter = (_: string, to: string): boolean => lstatSync(to, { throwIfNoEntry: false })?.isDirectory() ?? true;
+    const options = { recursive: true, verbatimSymlinks: true, mode: constants.COPYFILE_FICLONE, filter };
     cpSync(realpathSync(join(source, path)), join(folder, path), options);
   }
   return runStep("setup", folder, plan, signal);

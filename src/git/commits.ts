@@ -1,3 +1,4 @@
+import { DeeploopError } from "../base/errors.ts";
 import { git, runGit } from "./git.ts";
 
 /** The user's name where git has one, so that kept commits are theirs; deeploop's where it has none. */
@@ -36,6 +37,8 @@ export async function mergeTrees(cwd: string, ours: string, theirs: string): Pro
   const args = ["merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", ours, theirs];
   const { exitCode, stdout } = await runGit(cwd, args, { allow: [1] });
   const [tree = "", ...conflicts] = stdout.split("\0").filter(Boolean);
+  // A revision that is not there exits with 1 too.
+  if (!tree) throw new DeeploopError("git", `git could not merge ${ours} and ${theirs} in ${cwd}.`);
   return exitCode === 0 ? { tree } : { conflicts };
 }
 

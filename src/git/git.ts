@@ -19,12 +19,22 @@ export const WITHOUT_GIT_CONTEXT: Record<string, undefined> = {
   GIT_INDEX_FILE: undefined,
   GIT_COMMON_DIR: undefined,
   GIT_PREFIX: undefined,
+  GIT_OBJECT_DIRECTORY: undefined,
+  GIT_ALTERNATE_OBJECT_DIRECTORIES: undefined,
+  GIT_LITERAL_PATHSPECS: undefined,
 };
 
-/** The engine's own git calls run none of the user's hooks, start no daemon and keep each index in one file. */
-const SETTINGS = ["hooksPath=/dev/null", "fsmonitor=false", "splitIndex=false", "sparseCheckout=false"].flatMap(
-  (setting) => ["-c", `core.${setting}`],
-);
+/**
+ * The engine's own git calls run none of the user's hooks, start no daemon and keep each index in one file. They flush
+ * objects and refs, which git by default does not, so that after a power cut no row names a commit that is gone.
+ */
+const SETTINGS = [
+  "hooksPath=/dev/null",
+  "fsmonitor=false",
+  "splitIndex=false",
+  "sparseCheckout=false",
+  "fsync=loose-object,reference",
+].flatMap((setting) => ["-c", `core.${setting}`]);
 const LOCK_PATIENCE_MS = 3000;
 
 /** Runs git in `cwd` and returns its exit code and output, less the last newline. */

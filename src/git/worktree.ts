@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { removeFolder } from "../base/folders.ts";
 import { type GitOptions, git } from "./git.ts";
 
 /** A worktree that deeploop owns. */
@@ -59,5 +60,5 @@ function keepFile(file: string, text: string): void {
 }
 
 export function removeWorktree({ path, admin }: Worktree): void {
-  for (const folder of [path, admin]) rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+  for (const folder of [path, admin]) removeFolder(folder);
 }

@@ -18,7 +18,17 @@ export async function withAdded(run: Run, commit: string, added: AddedFile[]): P
   const tree = await git(run.root, ["write-tree"], { index });
   rmSync(index);
   if (tree === (await git(run.root, ["rev-parse", `${commit}^{tree}`]))) return commit;
-  const made = await commitTree(run.root, tree, [commit], `Add the eval for ${run.branch}\n\n${paths.join("\n")}`);
+  const made = await commitTree(run.root, tree, [commit], `${subjectOf(run)}\n\n${paths.join("\n")}`);
   await retain(run, "candidates", made);
   return made;
+}
+
+/** The user's own commits beneath `base` that their HEAD lacks, as after a switch of branch or a rebase. */
+export async function commitsMissing(run: Run, base: string): Promise<string[]> {
+  const log = await git(run.root, ["log", "--no-show-signature", "--format=%h %s", `HEAD..${base}`]);
+  return log.split("\n").filter((line) => line && !line.endsWith(subjectOf(run)));
+}
+
+function subjectOf(run: Run): string {
+  return `Add the eval for ${run.branch}`;
 }

@@ -1,5 +1,6 @@
 import { DeeploopError } from "../base/errors.ts";
 import { formatDuration, formatPercent, formatValue } from "../base/format.ts";
+import { meetsTarget } from "../convergence/reading.ts";
 import { isVoted, type Metric } from "../evals/schema.ts";
 import { readStanding } from "../store/standing.ts";
 import type { Knowledge } from "../verdict/types.ts";
@@ -45,7 +46,7 @@ export async function ensureBaseline(engine: Engine): Promise<AuditFinding[]> {
   writeCalibration(run, { method: loaded.method, anchor, base, metric: knowledge, guards, profile: undefined });
   const entry = { commit: anchor, anchor, hypothesis: "", patch: loaded.method, finding, evidence };
   await engine.inTurn(() => record(engine, entry));
-  engine.update(() => ({ target_check: null }));
+  engine.update(() => ({ target_check: null, final: null }));
   return findings;
 }
 
@@ -57,9 +58,11 @@ export async function currentCalibration(engine: Engine): Promise<Calibration> {
   if (known?.anchor === digest.anchor && known.method === loaded.method) return known;
   const { anchor } = digest;
   const base = await withAdded(run, digest.base, loaded.added);
-  const metric = await withPair(engine, { anchor, candidate: anchor, base }, (pair) =>
+  const learned = await withPair(engine, { anchor, candidate: anchor, base }, (pair) =>
     orFail("environment", "The anchor cannot be measured", () => calibrateMetric(pair)),
   );
+  // The allowance of false keeps is the run's, and does not begin again.
+  const metric = { ...learned, comparisons: known?.metric.comparisons ?? digest.experiments };
   writeCalibration(run, { method: loaded.method, anchor, base, metric, guards: known?.guards ?? {} });
   return currentCalibration(engine);
 }
@@ -77,7 +80,7 @@ export async function orFail<T>(code: string, consequence: string, work: () => P
 }
 
 function targetAlreadyMet({ target, direction }: Metric, value: number): AuditFinding[] {
-  if (target === undefined || (direction === "lower" ? value > target : value < target)) return [];
+  if (target === undefined || !meetsTarget(value, target, direction)) return [];
   const message = `The baseline already meets the target of ${formatValue(target)}. Check the target, its unit and the direction.`;
   return [{ code: "target_met", message }];
 }

@@ -5,6 +5,7 @@ import type { Row } from "../store/row.ts";
 import type { Run } from "../store/run.ts";
 import { readStanding } from "../store/standing.ts";
 import { readCalibration } from "./calibration.ts";
+import { Lane } from "./lane.ts";
 import { withBaseline } from "./select.ts";
 import { limitsOf, readingOf } from "./stop-rule.ts";
 import { describeCounts, describeRow } from "./wording.ts";
@@ -63,10 +64,11 @@ export function renderBrief(run: Run, options: BriefOptions = {}): string {
         digest.misses.filter((row) => !isDead(row)),
         5,
       ).map(failed),
-      vetoed: digest.vetoes.filter((row) => row.code === "veto").map((row) => cut(row.hypothesis, 120)),
+      vetoed: digest.vetoes.map((row) => cut(row.hypothesis, 120)),
       lessons: latest(state.lessons, 6).map((text) => cut(text, 200)),
       ideas: latest(state.ideas, 8).map((text) => cut(text, 160)),
       others: (options.others ?? []).slice(0, 16).map((text) => cut(text, 120)),
+      saved: options.worktree ? "" : (new Lane(run).note.saved ?? ""),
       profile: calibration?.profile?.lines.slice(0, Math.ceil(1500 * room)) ?? "",
     });
   };

@@ -40,9 +40,10 @@ export function describeOutcome(outcome: Outcome): string {
         ? `Pruned as not needed: experiment ${outcome.result.pruned.join(", ")}.`
         : "";
     case "merge": {
-      const { commit, rechecked } = outcome.result;
+      const { commit, rechecked, saved } = outcome.result;
       const check = rechecked ? `\nYour branch had moved, so the merged code was checked again. ${rechecked}.` : "";
-      return `Merged. Your checkout is now at ${commit.slice(0, 12)}.${check}`;
+      const left = saved ? `\nThe worktree's unmeasured edits were left out, and are saved as ${saved}.` : "";
+      return `Merged. Your checkout is now at ${commit.slice(0, 12)}.${check}${left}`;
     }
   }
 }

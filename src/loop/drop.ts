@@ -1,6 +1,7 @@
 import { rmSync } from "node:fs";
 import { reportError } from "../base/errors.ts";
 import { formatList, plural } from "../base/format.ts";
+import { git } from "../git/git.ts";
 import { poll } from "../store/lock.ts";
 import type { Run } from "../store/run.ts";
 import { armedSessions } from "../store/sessions.ts";
@@ -8,6 +9,7 @@ import { readStanding, releaseSession } from "../store/standing.ts";
 import { jobFolder } from "./job.ts";
 import { Lane } from "./lane.ts";
 import { holderOf, tryHold } from "./perform.ts";
+import { refsOf } from "./refs.ts";
 import { removeRun } from "./remove.ts";
 import { liveKeepCount } from "./wording.ts";
 
@@ -20,6 +22,8 @@ export async function describeLoss(run: Run): Promise<string> {
     if (kept > 0 && state.state !== "merged")
       losses.unshift(`${plural(kept, "kept change")} on ${run.branch}, not merged`);
     losses.push(`the commits of ${plural(state.experiments, "experiment")}`);
+    const saved = await git(run.root, ["for-each-ref", "--format=%(refname)", `${refsOf(run)}/saved`]);
+    if (saved) losses.push(`the edits saved as ${formatList(saved.split("\n"), 3)}`);
     const { changed = [], untracked = [] } = lane.whole ? await lane.differences() : {};
     if (changed.length + untracked.length > 0)
       losses.push(`unmeasured edits to ${formatList([...changed, ...untracked])}`);

@@ -26,7 +26,7 @@ export async function exec(run: Run, words: string[], { cwd, onWait }: ExecOptio
   if (!allowed) {
     const choices = [
       ...[...namedCommands(plan)].map(([name, command]) => `${name}, which is: ${command}`),
-      "git diff, log, show, status, grep or blame",
+      "git diff, log, show, status, grep or blame, with paths from the root of the worktree",
       ...plan.allow.map((command) => `${command} [any arguments]`),
     ];
     const list = choices.map((choice) => `\n  ${choice}`).join("");
@@ -43,6 +43,6 @@ export async function exec(run: Run, words: string[], { cwd, onWait }: ExecOptio
   const mayEdit = editable(plan);
   const isEdit = (path: string, tracked: boolean): boolean => mayEdit(path) && (tracked || allowed.kind === "allow");
   return withMachineLock(`\`deeploop exec\` of "${run.tag}" in ${run.root}`, onWait, () =>
-    allowed.kind === "git" ? start() : asDeeploop(lane, start, isEdit),
+    allowed.kind === "git" ? start() : asDeeploop(lane, start, { isEdit }),
   );
 }

@@ -1,6 +1,5 @@
 import { DeeploopError } from "../base/errors.ts";
 import { formatList, oneLine } from "../base/format.ts";
-import { matcher } from "../base/globs.ts";
 import { commitTree, mergeTrees } from "../git/commits.ts";
 import { changeBetween } from "../git/diff.ts";
 import { trespass } from "../plan/scope.ts";
@@ -50,12 +49,14 @@ interface Candidate {
 
 /** Measures a lane's edits against the anchor, records the verdict and resets the lane. Lanes may overlap. */
 export async function experiment(engine: Engine, lane: Lane, given: Proposal): Promise<Tried> {
-  const { run, plan } = engine;
+  const { run } = engine;
   assertState(engine.standing().state, "running");
-  const snapshot = await lane.snapshot(matcher(plan.bring));
+  const snapshot = await lane.snapshot();
   if (!snapshot.edited) {
     const ignored = snapshot.ignored.length > 0 ? ` Git ignores ${formatList(snapshot.ignored)}.` : "";
-    throw new DeeploopError("no_edit", `There is nothing to measure: edit files in ${lane.path} first.${ignored}`);
+    const saved = lane.note.saved ? ` Earlier edits were undone, and are saved as ${lane.note.saved}.` : "";
+    const message = `There is nothing to measure: edit files in ${lane.path} first.${ignored}${saved}`;
+    throw new DeeploopError("no_edit", message);
   }
   const proposal = { ...given, hypothesis: given.hypothesis.trim().slice(0, LONGEST_HYPOTHESIS) };
   const commit = await commitTree(run.root, snapshot.tree, [snapshot.base], commitMessage(proposal.hypothesis));

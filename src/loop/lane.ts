@@ -1,11 +1,13 @@
 import { cpSync, existsSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
+import { stampOf } from "../checkouts/inventory.ts";
 import { commitTree, updateRef } from "../git/commits.ts";
 import { type GitOptions, git, runGit } from "../git/git.ts";
 import { type Differences, differences, writeTree } from "../git/snapshot.ts";
 import { fillSubmodules } from "../git/submodules.ts";
 import { gitIn, linkWorktree, type Worktree, within, worktreeAt } from "../git/worktree.ts";
 import { readNote, writeNote } from "../store/files.ts";
+import { appendJournal } from "../store/journal.ts";
 import type { Run } from "../store/run.ts";
 import { retain } from "./refs.ts";
 
@@ -13,11 +15,15 @@ interface LaneNote {
   /** The commit that the lane was last reset to, and its tree. */
   base: string;
   tree: string;
-  /** Files that set-up, `bring` or `exec` made. They are not the model's edits, and never reach a commit. */
-  made: string[];
+  /** What `bring` copied, and the ignored paths that set-up made. Whatever the ignore rules become, none is an edit. */
+  own: string[];
+  /** Other files that set-up or `exec` made, with their stamps. One is an edit once it has been written again. */
+  traces: Record<string, string>;
   /** Ignored paths that have been seen, so that a new one is named once. */
   ignored: string[];
   setup: string | null;
+  /** The ref of edits that were undone unmeasured, until the next experiment. */
+  saved?: string;
   /** The hypothesis of an agent's finished change, until the lane is reset. */
   proposed?: string;
   /** The candidate whose row is being written, and the snapshot that it came from. */
@@ -62,7 +68,7 @@ export class Lane {
   }
 
   get note(): LaneNote {
-    return readNote<LaneNote>(this.noteFile) ?? { base: "", tree: "", made: [], ignored: [], setup: null };
+    return { base: "", tree: "", own: [], traces: {}, ignored: [], setup: null, ...readNote<LaneNote>(this.noteFile) };
   }
 
   remember(fields: Partial<LaneNote>): void {
@@ -70,12 +76,12 @@ export class Lane {
   }
 
   get whole(): boolean {
-    return [this.noteFile, this.index, join(this.worktree.admin, "HEAD"), this.path].every(existsSync);
+    return this.note.base !== "" && [this.index, join(this.worktree.admin, "HEAD"), this.path].every(existsSync);
   }
 
   /** Makes the worktree at `anchor` if any part of it is missing. One that is whole keeps its edits. */
   async open(anchor: string): Promise<void> {
-    const [present, known] = [existsSync(this.path), existsSync(this.noteFile) && existsSync(this.index)];
+    const [present, known] = [existsSync(this.path), this.note.base !== "" && existsSync(this.index)];
     const registered = existsSync(join(this.worktree.admin, "HEAD"));
     if (!present) rmSync(this.noteFile, { force: true });
     await linkWorktree(this.worktree, anchor);
@@ -88,48 +94,55 @@ export class Lane {
   }
 
   /** The model's edits: what differs from the index, less what deeploop itself put there. */
-  async differences(): Promise<Differences> {
-    const found = await differences(this.path, this.git);
-    const made = new Set(this.note.made);
-    return { ...found, untracked: found.untracked.filter((path) => !made.has(path)) };
+  async differences(options = this.git): Promise<Differences> {
+    const found = await differences(this.path, options);
+    const { own, traces } = this.note;
+    const owned = new Set(own);
+    const isOwn = (path: string): boolean => path !== "." && (owned.has(path) || isOwn(dirname(path)));
+    const isTrace = (path: string): boolean =>
+      Object.hasOwn(traces, path) && traces[path] === stampOf(this.worktree, path);
+    return { ...found, untracked: found.untracked.filter((path) => !isOwn(path) && !isTrace(path)) };
   }
 
   /** Whether there may be something to measure. Needs no lock. */
   async hasEdits(): Promise<boolean> {
     if (!this.whole) return true;
     const [{ changed, untracked }, staged] = await Promise.all([
-      this.differences(),
+      this.differences({ ...this.git, env: { ...this.git.env, GIT_OPTIONAL_LOCKS: "0" } }),
       runGit(this.path, ["diff-index", "--cached", "--quiet", this.note.base], { ...this.git, allow: [1] }),
     ]);
     return changed.length + untracked.length > 0 || staged.exitCode !== 0;
   }
 
-  /** Records the files as a tree. Those that `isBrought` matches stay out even if the model has edited the ignore rules. */
-  async snapshot(isBrought: (path: string) => boolean = () => false): Promise<Snapshot> {
+  /** Records the files as a tree. */
+  async snapshot(): Promise<Snapshot> {
     const { changed, untracked, ignored } = await this.differences();
     const note = this.note;
-    const [brought, seen] = [untracked.filter(isBrought), new Set(note.ignored)];
-    const tree = await writeTree(this.path, [...changed, ...untracked.filter((path) => !isBrought(path))], this.git);
+    const tree = await writeTree(this.path, [...changed, ...untracked], this.git);
+    const seen = new Set(note.ignored);
     const unseen = ignored.filter((path) => !seen.has(path));
-    if (unseen.length + brought.length > 0) this.remember({ ignored, made: [...note.made, ...brought] });
+    if (unseen.length > 0) this.remember({ ignored });
     return { base: note.base, tree, edited: tree !== note.tree, ignored: unseen };
   }
 
   /** Resets the files to `commit`. Any edit but the snapshot `measured` is first saved to a ref, which is returned. */
   async reset(commit: string, measured?: string): Promise<string | undefined> {
     const { base, tree, edited } = await this.snapshot();
-    let saved: string | undefined;
-    if (edited && tree !== measured && tree !== (await this.treeOf(commit))) {
-      const edit = await commitTree(this.run.root, tree, [base || commit], "Edits that were not measured");
-      saved = await retain(this.run, "saved", edit);
-    }
-    await this.checkOut(commit);
+    const unmeasured = edited && tree !== measured && tree !== (await this.treeOf(commit));
+    const saved = unmeasured ? await this.save(tree, base || commit) : undefined;
+    await this.checkOut(commit, measured === undefined ? {} : { saved });
     return saved;
   }
 
-  /** Puts tracked files back as the index has them. */
-  async restore(paths: string[]): Promise<void> {
+  /** Puts tracked files back as the index has them. Any that may hold edits are first saved to a ref. */
+  async restore(paths: string[], mayBeEdit: (path: string) => boolean): Promise<void> {
     if (paths.length === 0) return;
+    if (paths.some(mayBeEdit)) {
+      const index = `${this.index}.saving`;
+      cpSync(this.index, index);
+      await this.save(await writeTree(this.path, paths, within(this.worktree, index)), this.note.base);
+      rmSync(index);
+    }
     await git(this.path, ["checkout-index", "--force", "-z", "--stdin"], { ...this.git, input: paths.join("\0") });
   }
 
@@ -138,12 +151,20 @@ export class Lane {
     return base === commit ? tree : git(this.run.root, ["rev-parse", `${commit}^{tree}`]);
   }
 
-  private async checkOut(commit: string): Promise<void> {
+  private async save(tree: string, parent: string): Promise<string> {
+    const commit = await commitTree(this.run.root, tree, [parent], "Edits that were not measured");
+    const saved = await retain(this.run, "saved", commit);
+    appendJournal(this.run, `- **Edits that were not measured** are saved as \`${saved}\`.`);
+    this.remember({ saved });
+    return saved;
+  }
+
+  private async checkOut(commit: string, fields: Partial<LaneNote> = {}): Promise<void> {
     const reading = gitIn(this.worktree, ["read-tree", "--reset", "-u", "--no-recurse-submodules", commit], this.index);
     const [tree] = await Promise.all([this.treeOf(commit), reading]);
     await this.publish(commit);
-    await fillSubmodules(this.path, this.run.root);
-    this.remember({ base: commit, tree, proposed: undefined, recording: undefined });
+    await fillSubmodules(this.path, this.run.root, { force: false });
+    this.remember({ ...fields, base: commit, tree, proposed: undefined, recording: undefined });
   }
 
   /** Shows the model's own git commands a clean checkout of `commit`. */

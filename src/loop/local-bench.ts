@@ -10,6 +10,10 @@ import type { Plan } from "../plan/schema.ts";
 import { withMachineLock } from "../store/machine-lock.ts";
 import type { Bench, Order, Station, Step } from "./bench.ts";
 
+/** A command that freezes the machine, as by filling its memory, looks like a sleep every time. */
+const MOST_SLEEPS = 3;
+const FROZE = { ok: false, code: "timeout", reason: "froze the machine each time that it ran" } as const;
+
 export interface LocalBenchOptions extends CheckoutOptions {
   owner: Owner;
   /** Throws unless the plan's commands may still run. Asked before each order. */
@@ -17,7 +21,7 @@ export interface LocalBenchOptions extends CheckoutOptions {
 }
 
 /** The eval that a step runs. The held-out command is read as the metric is. */
-export function specOf(plan: Plan, step: Step): EvalSpec | undefined {
+function specOf(plan: Plan, step: Step): EvalSpec | undefined {
   if (typeof step === "number") return plan.guards[step];
   if (step === "holdout") return { ...plan.metric, command: plan.holdout } as EvalSpec;
   return step === "metric" ? plan.metric : undefined;
@@ -53,7 +57,7 @@ function localStation(options: LocalBenchOptions): Station {
     });
   };
 
-  const carryOut = async (order: Order): Promise<(Observation | null)[]> => {
+  const carryOut = async (order: Order, sleeps = 0): Promise<(Observation | null)[]> => {
     options.authorise();
     const observations: (Observation | null)[] = order.runs.map(() => null);
     for (const [index, { commit, slot }] of order.runs.entries()) {
@@ -66,9 +70,9 @@ function localStation(options: LocalBenchOptions): Station {
     for (const [index, { commit, slot }] of order.runs.entries()) {
       const observation = await at(slot).use((cwd) => runOnce(order, commit, cwd));
       signal?.throwIfAborted();
-      if (observation.slept) return carryOut(order);
-      observations[index] = observation;
-      if (!observation.ok) break;
+      if (observation.slept && sleeps < MOST_SLEEPS) return carryOut(order, sleeps + 1);
+      observations[index] = observation.slept ? { ...observation, ...FROZE } : observation;
+      if (!observation.ok || observation.slept) break;
     }
     return observations;
   };

@@ -1,6 +1,6 @@
 import { DeeploopError } from "../base/errors.ts";
 import { formatList, oneLine } from "../base/format.ts";
-import { commitTree, isAncestor, mergeTrees } from "../git/commits.ts";
+import { commitTree, isAncestor, mergeTrees, resolve } from "../git/commits.ts";
 import { git } from "../git/git.ts";
 import { fastForward } from "../git/user-checkout.ts";
 import { appendJournal } from "../store/journal.ts";
@@ -14,10 +14,10 @@ import type { Engine } from "./engine.ts";
 import { orBlame } from "./finding.ts";
 import { checkCandidate } from "./guards.ts";
 import { Lane } from "./lane.ts";
+import { mergeable } from "./merge-preview.ts";
 import { measureAfresh } from "./metric.ts";
 import { retain } from "./refs.ts";
 import { removeWorkplaces } from "./remove.ts";
-import { assertState } from "./select.ts";
 import { describeFinal, figuresOf } from "./wording.ts";
 
 export interface MergeOrder {
@@ -31,13 +31,14 @@ export interface MergeResult {
   commit: string;
   /** Set if the user's branch had moved: the merged code against their branch without it. */
   rechecked: string | null;
+  /** A ref that holds the worktree's unmeasured edits. */
+  saved?: string;
 }
 
 /** Merges a finished run into the user's checkout. The result is made and checked elsewhere, then fast-forwarded to. */
 export async function merge(engine: Engine, { anchor, squash }: MergeOrder): Promise<MergeResult> {
   const { run } = engine;
-  const { state } = engine.standing();
-  assertState(state, "finished");
+  const state = await mergeable(run);
   if (state.anchor !== anchor)
     throw new DeeploopError("no_consent", "The run has changed. Run `deeploop merge` again.");
   const [head = "", headTree] = (await git(run.root, ["rev-parse", "HEAD", "HEAD^{tree}"])).split("\n");
@@ -59,14 +60,19 @@ export async function merge(engine: Engine, { anchor, squash }: MergeOrder): Pro
     commit = squash || moved ? await commitTree(run.root, merged.tree, parents, messageOf(engine, squash)) : anchor;
     await retain(run, "candidates", commit);
     if (moved) rechecked = await recheck(engine, head, commit);
+    if ((await resolve(run.root, "HEAD")) !== head)
+      throw new DeeploopError(
+        "conflict",
+        "Your HEAD moved meanwhile. Nothing was changed: run `deeploop merge` again.",
+      );
     await fastForward(run.root, commit);
   }
-  await lane.reset(anchor);
+  const saved = await lane.reset(anchor);
   appendJournal(run, `## Merged\n\nThe checkout is now at \`${commit}\`.`);
   engine.update(() => ({ ...moveTo("merged", state.code, state.reason), in_flight: null }));
   releaseSession(run, state.session_id);
   removeWorkplaces(run);
-  return { commit, rechecked };
+  return { commit, rechecked, saved };
 }
 
 /** Code that has never been measured together must pass the guards, and be no worse than the branch without it. */

@@ -1,6 +1,7 @@
 import { spawn } from "node:child_process";
 import { closeSync, existsSync, openSync, readdirSync, readFileSync, rmSync, statfsSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { DeeploopError, type ErrorReport, reportError } from "../base/errors.ts";
 import { entryCommand } from "../base/package.ts";
 import { MEBIBYTE, readNote, writeNote } from "../store/files.ts";
@@ -54,7 +55,10 @@ export async function perform<J extends Job>(
     const held = tryHold(run, job);
     if (held) startRunner(run, held.lock);
     const holder = held ? { id: held.id, job } : holderOf(run);
-    if (!holder) continue;
+    if (!holder) {
+      await sleep(10);
+      continue;
+    }
     if (holder.job.kind === "drive") {
       // `deeploop run` lets go of a run once it is paused.
       if (job.kind === "finish") pauseRun(run);

@@ -19,7 +19,7 @@ export interface Preflight {
 }
 
 /** What can be known of a plan without running any of its commands. Throws if a run could not start. */
-export async function preflight(repository: Repository, { plan }: LoadedPlan): Promise<Preflight> {
+export async function preflight(repository: Repository, { plan, added }: LoadedPlan): Promise<Preflight> {
   const { root } = repository;
   const head = await resolve(root, "HEAD^{commit}");
   if (!head)
@@ -38,7 +38,10 @@ export async function preflight(repository: Repository, { plan }: LoadedPlan): P
   }
   const uncommitted = dirty.filter(matcher(plan.scope));
   const uncommittedEval = dirty.filter(matcher(plan.protect));
+  const files = [...tracked, ...added.map(({ path }) => path)];
+  const idle = plan.protect.filter((glob) => !files.some(matcher([glob])));
   const warnings = [
+    idle.length > 0 && `No committed file matches ${formatList(idle)} under "protect". Globs begin at the root.`,
     uncommitted.length > 0 && `Uncommitted changes in scope are not part of the run: ${formatList(uncommitted)}.`,
     uncommittedEval.length > 0 &&
       `Uncommitted changes to protected files are not part of the run: ${formatList(uncommittedEval)}.`,

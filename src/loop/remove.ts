@@ -1,19 +1,16 @@
-import { existsSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { removeFolder } from "../base/folders.ts";
 import { freeCheckouts } from "../checkouts/places.ts";
 import { git } from "../git/git.ts";
 import { removeWorktree } from "../git/worktree.ts";
 import type { Run } from "../store/run.ts";
-import { Lane } from "./lane.ts";
+import { lanesOf } from "./lane.ts";
 import { refsOf } from "./refs.ts";
 
 /** Frees the disk that a run works on: its worktree, lanes and checkouts. Records and commits stay. */
 export function removeWorkplaces(run: Run): void {
-  const lanes = join(run.dir, "lanes");
-  for (const name of [undefined, ...(existsSync(lanes) ? readdirSync(lanes) : [])]) {
-    removeWorktree(new Lane(run, name).worktree);
-  }
-  rmSync(lanes, { recursive: true, force: true });
+  for (const lane of lanesOf(run)) removeWorktree(lane.worktree);
+  removeFolder(join(run.dir, "lanes"));
   freeCheckouts(run);
 }
 
@@ -23,5 +20,5 @@ export async function removeRun(run: Run): Promise<void> {
   const format = "--format=delete %(refname)";
   const deletions = await git(run.root, ["for-each-ref", format, refsOf(run), `refs/heads/${run.branch}`]);
   if (deletions) await git(run.root, ["update-ref", "--stdin"], { input: `${deletions}\n` });
-  for (const folder of [run.dir, run.mirror]) rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+  for (const folder of [run.dir, run.mirror]) removeFolder(folder);
 }

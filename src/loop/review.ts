@@ -1,4 +1,5 @@
 import { stripVTControlCharacters } from "node:util";
+import { meetsTarget } from "../convergence/reading.ts";
 import { currentCalibration } from "./baseline.ts";
 import { readCalibration, withPair, writeCalibration } from "./calibration.ts";
 import { pauseRun } from "./control.ts";
@@ -33,7 +34,7 @@ async function checkTarget(engine: Engine): Promise<void> {
   const { target, direction } = engine.plan.metric;
   const { state, digest } = engine.standing();
   const { anchor, best } = digest;
-  if (target === undefined || (direction === "lower" ? best > target : best < target)) return;
+  if (target === undefined || !meetsTarget(best, target, direction)) return;
   if (state.target_check?.anchor === anchor && state.target_check.target === target) return;
   const { metric } = await engine.inTurn(() => currentCalibration(engine));
   try {

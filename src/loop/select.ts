@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { DeeploopError } from "../base/errors.ts";
 import { formatList } from "../base/format.ts";
+import { within } from "../base/paths.ts";
 import { findRepository } from "../git/repository.ts";
 import type { Digest } from "../store/digest.ts";
 import { type Binding, listRuns, type Run, runAt } from "../store/run.ts";
@@ -41,7 +42,7 @@ export async function selectRun(selector: Selector, preferred: State["state"][] 
     return driven.find((run) => run.tag === boundRun(session)?.tag) ?? driven[0] ?? none("That session has no run.");
   }
   const narrowings: ((run: Run) => unknown)[] = [
-    (run) => `${cwd}/`.startsWith(`${run.dir}/`),
+    (run) => within(run.dir, cwd),
     (run) => stateOf(run)?.state !== "merged",
     drivenBy(claudeSession),
     (run) => preferred.some((state) => state === stateOf(run)?.state),

@@ -23,7 +23,7 @@ export function renderSummary(run: Run, { markdown = false } = {}): string {
     code: state.code,
     reason: text(state.reason ?? ""),
     result: final && text(describeFinal(digest.baseline.metric, final)),
-    samples: plural(final?.samples ?? 0, "fresh measurement"),
+    samples: final?.samples ? plural(final.samples, "fresh measurement") : "",
     holdout: holdout && text(describeFinal(digest.baseline.metric, holdout)),
     notes: doubtsAbout(final, kept).map(text),
     counts: describeCounts(digest),

@@ -9,8 +9,10 @@ export function figuresOf({ anchorValue, value, change, low, high, measurements 
 }
 
 /** "ms: 52.1 to 41.2, 20.9% better (19.6% to 22.0%)". */
-export function describeFinal(metric: string, { baseline, final, change, low, high }: Figures): string {
-  return `${metric}: ${formatValue(baseline)} to ${formatValue(final)}, ${formatChange(change, low, high)}`;
+export function describeFinal(metric: string, { baseline, final, change, low, high, samples }: Figures): string {
+  // The user's own choices are not put to them again, and have no size.
+  const size = samples === 0 ? "a count of the changes that won their vote" : formatChange(change, low, high);
+  return `${metric}: ${formatValue(baseline)} to ${formatValue(final)}, ${size}`;
 }
 
 /** "12 experiments: 3 keep, 8 discard, 1 crash". */

@@ -98,7 +98,7 @@ async function dispatch(engine: Engine, job: Job, findings: AuditFinding[]): Pro
 }
 
 /** Finishes the run if it has met a stop reason. Should that fail, the run pauses and says why: the verdict stands. */
-export async function finishIfDue(engine: Engine): Promise<void> {
+async function finishIfDue(engine: Engine): Promise<void> {
   try {
     const stop = await review(engine);
     if (stop) await finish(engine, stop);

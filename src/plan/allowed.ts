@@ -15,7 +15,10 @@ const READ_ONLY_GIT = [
   "status",
 ];
 /** Options of those commands that write a file or run a program. Git takes any unambiguous beginning of a long one. */
-const UNSAFE_GIT_OPTION = /^(--(ou|op|ext-|textc|show-si|help)|-[^-]*O)/;
+const UNSAFE_GIT_OPTION = /^(--(ou|op|ext-|textc|show-si|help|no-ind)|-[^-]*O)/;
+/** These print any file that they are given, by an argument or an option, even one outside the repository. */
+const READS_ANY_FILE = ["blame", "diff", "grep"];
+const OUTSIDE_PATH = /^(-[\w-]+?=?)?\/|(^|[=/]|^-\w+)\.\.(\/|$)/;
 
 export interface Allowed {
   /** For the shell. */
@@ -56,7 +59,9 @@ export function allowedCommand(plan: Plan, given: string[]): Allowed | undefined
   if (plan.holdout !== undefined && isExactly(plan.holdout)) return undefined;
 
   const [program, subcommand = "", ...rest] = words;
-  if (program === "git" && READ_ONLY_GIT.includes(subcommand) && !rest.some((word) => UNSAFE_GIT_OPTION.test(word))) {
+  const isUnsafe = (word: string): boolean =>
+    UNSAFE_GIT_OPTION.test(word) || (READS_ANY_FILE.includes(subcommand) && OUTSIDE_PATH.test(word));
+  if (program === "git" && READ_ONLY_GIT.includes(subcommand) && !rest.some(isUnsafe)) {
     return { command: quote(["git", "--no-pager", subcommand, ...rest]), kind: "git" };
   }
   for (const allowed of plan.allow) {

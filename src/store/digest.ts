@@ -73,7 +73,7 @@ function afterExperiment(before: Digest, row: Row): Standing {
   if (row.status === "keep") digest.keeps = [...before.keeps, row].slice(-REMEMBERED.keeps);
   else if (row.status === "revert") {
     digest.keeps = before.keeps.filter((keep) => keep.experiment !== row.reverts);
-    digest.vetoes = [...before.vetoes, row].slice(-REMEMBERED.vetoes);
+    if (row.code === "veto") digest.vetoes = [...before.vetoes, row].slice(-REMEMBERED.vetoes);
   } else digest.misses = [...before.misses, row].slice(-REMEMBERED.misses);
 
   if (digest.outages === 0) digest.progress = advance(before.progress, { step: row.experiment, best: digest.level });

@@ -1,5 +1,6 @@
 import { appendFileSync, existsSync, mkdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { DeeploopError } from "../base/errors.ts";
 import { writeAtomically } from "./files.ts";
 import { exclusively } from "./lock.ts";
 import type { Run } from "./run.ts";
@@ -9,10 +10,13 @@ export type RecordName = "plan.json" | "state.json" | "results.tsv" | "journal.m
 
 /** Runs `work` while no other process changes the run's records. Not re-entrant. */
 export function withRecords<T>(run: Run, work: () => T): T {
+  if (!existsSync(run.mirror) && !existsSync(run.dir)) {
+    throw new DeeploopError("no_run", `The run "${run.tag}" is gone. \`deeploop list\` shows the others.`);
+  }
   return exclusively(join(run.mirror, "records.lock"), work);
 }
 
-export function sizeOf(file: string): number {
+function sizeOf(file: string): number {
   return statSync(file, { throwIfNoEntry: false })?.size ?? 0;
 }
 

@@ -62,9 +62,6 @@ export function releaseSession(run: Run, session: string | null): void {
 }
 
 function locked<T>(run: Run, work: (standing: Standing) => T): T {
-  if (!existsSync(run.mirror) && !existsSync(run.dir)) {
-    throw new DeeploopError("no_run", `The run "${run.tag}" is gone. \`deeploop list\` shows the others.`);
-  }
   return withRecords(run, () => {
     restoreRecords(run);
     if (!existsSync(ledgerFile(run))) beginLedger(run);
@@ -76,7 +73,8 @@ function locked<T>(run: Run, work: (standing: Standing) => T): T {
     }
     // The ledger is the record, and after a kill it may be a row ahead.
     const recorded = digest && { experiments: digest.experiments, anchor: digest.anchor, best: digest.best };
-    return work({ state: { ...written, ...recorded }, digest, layout });
+    const final = written.final?.anchor === digest?.anchor ? written.final : null;
+    return work({ state: { ...written, ...recorded, final }, digest, layout });
   });
 }
 

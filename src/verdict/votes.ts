@@ -3,9 +3,9 @@ import { reachOf } from "./change.ts";
 import { type Claim, type Ending, onlyTies, SIDE_RISK } from "./claim.ts";
 import { conclude } from "./conclusion.ts";
 import { Meter } from "./meter.ts";
-import { noiseOf, UNKNOWN_NOISE } from "./noise.ts";
+import { noiseOf } from "./noise.ts";
 import { mean } from "./statistics.ts";
-import type { Knowledge, Procedure, Settings, Verdict } from "./types.ts";
+import type { Procedure, Settings, Verdict } from "./types.ts";
 import { Wager } from "./wager.ts";
 
 const MOST_VOTES = 24;
@@ -17,7 +17,10 @@ const MARGIN = 1 / 3;
 const HOPELESS_DEFICIT = 2;
 
 /** Does a judge prefer the candidate? Each pair is one vote, and its values are each side's share of it. */
-export function* compareVotes(settings: Settings, goal: Claim["goal"]): Procedure<Verdict> {
+export function* compareVotes(
+  settings: Settings,
+  goal: Claim["goal"],
+): Procedure<Omit<Verdict, "ifKept" | "ifDiscarded">> {
   const meter = new Meter(settings, "votes");
   const hurdle = goal === "better" ? (settings.minGain ?? 0) : -MARGIN;
   const wager = new Wager();
@@ -37,17 +40,6 @@ export function* compareVotes(settings: Settings, goal: Claim["goal"]): Procedur
   }
   const change = mean(votes);
   const reach = reachOf({ error: noiseOf(votes).deviation / Math.sqrt(votes.length), freedom: votes.length - 1 });
-  // A preference is relative, so there is nothing to know of an anchor: against itself it would get half the vote.
-  const knowledge: Knowledge = {
-    deterministic: false,
-    value: 0.5,
-    seconds: meter.seconds,
-    smallestGain: 0.5,
-    noise: UNKNOWN_NOISE,
-    remembered: { mean: 0.5, count: 0 },
-    sinceMeasured: 0,
-    comparisons: 0,
-  };
   return {
     ...conclude({ goal, hurdle }, ending, plural(votes.length, "vote")),
     anchorValue: mean(meter.values.anchor),
@@ -56,7 +48,5 @@ export function* compareVotes(settings: Settings, goal: Claim["goal"]): Procedur
     low: reach === null ? null : Math.max(-1, change - reach),
     high: reach === null ? null : Math.min(1, change + reach),
     measurements: meter.measurements,
-    ifDiscarded: knowledge,
-    ifKept: knowledge,
   };
 }

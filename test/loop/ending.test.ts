@@ -154,3 +154,31 @@ test("an amended plan runs once approved, and a changed metric takes a new basel
   expect(await run.attempt({ "eval/read.sh": "echo 1\n" })).toMatchObject({ code: "protected" });
   expect(await run.json(["finish"])).toMatchObject({ baseline: 100, final: 90 });
 });
+
+test("a final figure that is no longer the anchor's is neither shown nor merged", async () => {
+  const before = '[ ! -e "$OUT/outage" ] || ! grep -q 100 src/value || exit 1';
+  const run = await startedRun({ before });
+  await run.attempt(90);
+  await run.attempt(80);
+  await run.json(["finish"]);
+  writeFiles(run.dir, { outage: "" });
+  expect((await run.json(["revert", "2"])).error.message).toContain("no final figure");
+  expect(await run.json(["status"])).toMatchObject({ best: 90, final: null });
+  expect((await run.json(["merge", "--yes"])).error.code).toBe("no_final");
+});
+
+test("a merge brings along none of the commits of another branch", async () => {
+  const run = project({ plan: { protect: ["*.test.js"] } });
+  run.git("switch", "--quiet", "--create", "feature");
+  run.git("commit", "--quiet", "--allow-empty", "--message=Half a feature");
+  expect((await run.start()).warnings).toEqual([expect.stringContaining("No committed file matches *.test.js")]);
+  await run.attempt(90);
+  await run.json(["finish"]);
+  run.git("switch", "--quiet", "main");
+  expect((await run.json(["merge", "--yes"])).error).toMatchObject({
+    code: "other_branch",
+    message: expect.stringContaining("Half a feature"),
+  });
+  run.git("switch", "--quiet", "feature");
+  expect(await run.json(["merge", "--yes"])).toMatchObject({ state: "merged" });
+});

@@ -132,10 +132,15 @@ test("exec runs only what the plan allows, and its traces are no edit", async ()
     ["echo 42"],
     ["git", "commit"],
     ["git", "diff", "--outp=x"],
+    ["git", "diff", "/dev/null", run.planFile],
+    ["git", "diff", "src/value", "../plan.json"],
+    ["git", "blame", `--contents=${run.planFile}`, "src/value"],
     ["touch a; rm b"],
   ]) {
     expect((await exec(...refused)).stderr).toContain("does not allow");
   }
   const { commit } = await run.json(["try", "Lower it"]);
   expect(run.git("diff", "--name-only", "main", commit).split("\n")).toEqual(["src/$(echo new)", "src/value"]);
+  const rewritten = await run.attempt({ "src/run.log": "Now an edit\n" });
+  expect(run.git("show", `${rewritten.commit}:src/run.log`)).toBe("Now an edit");
 });

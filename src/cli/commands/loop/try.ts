@@ -1,5 +1,5 @@
 import { DeeploopError } from "../../../base/errors.ts";
-import { describeTried } from "../../../loop/describe.ts";
+import { describeOutcome, describeTried } from "../../../loop/describe.ts";
 import { claimOutcome, unwrap } from "../../../loop/perform.ts";
 import { readStanding } from "../../../store/standing.ts";
 import type { Invocation, Output } from "../../command.ts";
@@ -14,13 +14,15 @@ export async function run(invocation: Invocation<Selection & { simplify?: boolea
   const run = await selected(invocation, "running");
   const untold = claimOutcome(run);
   const outcome = await waitFor(run, { kind: "try", hypothesis, simplify: invocation.options.simplify }, invocation);
-  if (!outcome) return stillMeasuring(run);
-  // Asking again after "measuring" gets that experiment's verdict.
   const earlier = untold?.kind === "try" ? untold.result : undefined;
-  const nothingNew = outcome.error?.code === "no_edit" || outcome.error?.code === "not_running";
-  const tried = earlier && nothingNew ? earlier : unwrap(outcome);
+  // Asking again after "measuring" gets that experiment's verdict.
+  const again = earlier && (outcome?.error?.code === "no_edit" || outcome?.error?.code === "not_running");
+  const news = untold && !again ? describeOutcome(untold) : "";
+  const withNews = (...texts: string[]): string => [news, ...texts].filter(Boolean).join("\n\n");
+  if (!outcome) return { ...stillMeasuring(run), text: withNews(stillMeasuring(run).text) };
+  if (outcome.error && !again) throw new DeeploopError(outcome.error.code, withNews(outcome.error.message));
+  const tried = again ? earlier : unwrap(outcome);
   const { state } = readStanding(run);
-  const verdicts = [...new Set([earlier ?? tried, tried])].map(describeTried);
   const follows = invocation.options.json ? "" : await whatFollows(run, state, invocation);
-  return { json: { ...tried, tag: run.tag, state: state.state }, text: [...verdicts, follows].join("\n\n") };
+  return { json: { ...tried, tag: run.tag, state: state.state }, text: withNews(describeTried(tried), follows) };
 }
