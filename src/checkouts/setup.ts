@@ -1,4 +1,5 @@
 import { constants, cpSync, existsSync, lstatSync, realpathSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { DeeploopError } from "../base/errors.ts";
 import { formatDuration } from "../base/format.ts";
@@ -7,7 +8,7 @@ import { WITHOUT_GIT_CONTEXT } from "../git/git.ts";
 import { gitIn, type Worktree } from "../git/worktree.ts";
 import { sha256 } from "../plan/approval.ts";
 import type { Plan } from "../plan/schema.ts";
-import { describeFailure, runCommand } from "../shell/command.ts";
+import { type CommandOptions, describeFailure, runCommand } from "../shell/command.ts";
 
 const LOCKFILES = [
   "*.lock",
@@ -50,10 +51,11 @@ export async function runStep(
   cwd: string,
   plan: Plan,
   signal?: AbortSignal,
+  env: CommandOptions["env"] = { ...WITHOUT_GIT_CONTEXT, TMPDIR: tmpdir() },
 ): Promise<Observation> {
   const command = plan[step];
   if (command === undefined) return NOTHING_TO_DO;
-  const result = await runCommand(command, { cwd, timeout: plan.timeout, env: WITHOUT_GIT_CONTEXT, signal });
+  const result = await runCommand(command, { cwd, timeout: plan.timeout, env, signal });
   const effort = { seconds: result.seconds, output: result.output, slept: false };
   const reason = result.timedOut ? `timed out after ${formatDuration(plan.timeout)}` : describeFailure(result);
   return reason ? { ok: false, code: step, reason, ...effort } : { ...NOTHING_TO_DO, ...effort };

@@ -1,4 +1,5 @@
 import { DeeploopError } from "../base/errors.ts";
+import { withScratch } from "../checkouts/places.ts";
 import { WITHOUT_GIT_CONTEXT } from "../git/git.ts";
 import { allowedCommand, namedCommands } from "../plan/allowed.ts";
 import { approvedPlan } from "../plan/run-plan.ts";
@@ -38,7 +39,10 @@ export async function exec(run: Run, words: string[], { cwd, onWait }: ExecOptio
     throw new DeeploopError("no_worktree", `${lane.path} is not whole. \`deeploop resume\` makes it again.`);
   const env = { ...WITHOUT_GIT_CONTEXT, DEEPLOOP_SEED: String(freshSeed()) };
   const timeout = Math.max(plan.timeout, plan.metric.timeout);
-  const start = (): Promise<CommandResult> => runCommand(allowed.command, { cwd: lane.path, env, timeout });
+  const start = (): Promise<CommandResult> =>
+    withScratch({ ...run, tag: `${run.tag}+exec` }, (TMPDIR) =>
+      runCommand(allowed.command, { cwd: lane.path, env: { ...env, TMPDIR }, timeout }),
+    );
   // A formatter or a generator edits the code. The logs that a benchmark leaves are no edit.
   const mayEdit = editable(plan);
   const isEdit = (path: string, tracked: boolean): boolean => mayEdit(path) && (tracked || allowed.kind === "allow");

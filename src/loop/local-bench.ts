@@ -50,9 +50,9 @@ function localStation(options: LocalBenchOptions): Station {
     cwd: string,
   ): Promise<Observation> => {
     const spec = specOf(plan, step);
-    if (!spec) return runStep("profile", cwd, plan, signal);
     return withScratch(owner, (TMPDIR) => {
       const env = { ...WITHOUT_GIT_CONTEXT, DEEPLOOP_SEED: String(seed), TMPDIR };
+      if (!spec) return runStep("profile", cwd, plan, signal, env);
       return observe({ ...spec, timeout: Math.min(spec.timeout, timeout) }, { cwd, commit, base, env, signal });
     });
   };

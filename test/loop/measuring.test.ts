@@ -144,3 +144,10 @@ test("exec runs only what the plan allows, and its traces are no edit", async ()
   const rewritten = await run.attempt({ "src/run.log": "Now an edit\n" });
   expect(run.git("show", `${rewritten.commit}:src/run.log`)).toBe("Now an edit");
 });
+
+test("every command of the plan has a TMPDIR, in a checkout and through exec", async () => {
+  const usesIt = 'test -d "$TMPDIR" && echo It has one';
+  const run = await startedRun({ plan: { setup: usesIt, build: usesIt, profile: usesIt } });
+  expect((await run.json(["status", "--brief"])).brief).toContain("present code:\nIt has one");
+  expect((await run.cli(["exec", "--", "profile"])).stdout).toBe("It has one");
+});

@@ -5,7 +5,7 @@ import type { Invocation, Output } from "../../command.ts";
 
 /** Claude Code's Bash tool allows two minutes, unless this variable says otherwise. */
 const BASH_LIMIT_MS = Number(process.env.BASH_DEFAULT_TIMEOUT_MS) || 120_000;
-const PLAIN_PROGRESS_MS = 10_000;
+const PLAIN_PROGRESS_MS = 30_000;
 
 /** Performs a job with its progress on stderr. In Claude Code it gives up waiting, with undefined, before Bash would. */
 export async function waitFor<J extends Job>(
@@ -14,11 +14,13 @@ export async function waitFor<J extends Job>(
   { claudeSession }: Invocation,
 ): Promise<Outcome<J["kind"]> | undefined> {
   const live = process.stderr.isTTY;
+  const shown = new Set<string>();
   let shownAt = performance.now();
   const onProgress = (text: string): void => {
     if (live) process.stderr.write(`\r\x1b[K${text.slice(0, (process.stderr.columns || 80) - 1)}`);
-    else if (text.startsWith("Waiting") || performance.now() - shownAt >= PLAIN_PROGRESS_MS) {
+    else if ((text.startsWith("Waiting") && !shown.has(text)) || performance.now() - shownAt >= PLAIN_PROGRESS_MS) {
       process.stderr.write(`${text}\n`);
+      shown.add(text);
       shownAt = performance.now();
     }
   };
