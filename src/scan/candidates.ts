@@ -65,7 +65,9 @@ export function repeatsOneTask({ form, source }: Pick<Loop, "form" | "source">, 
   const bound = countedTo(source);
   if (bound)
     return rules.says("round", targets) || !(bound.startsWith("len(") || rules.says("item", `${targets} ${bound}`));
-  return /\bcount\(/.test(source) || (rules.says("round", targets) && !/step|turn|pass/i.test(targets));
+  // A list of numbers, such as temperatures or delays, gives each round a setting and not a task.
+  const overNumbers = / (in|of) [[(][\d., ]+[\])]/.test(source);
+  return overNumbers || /\bcount\(/.test(source) || (rules.says("round", targets) && !/step|turn|pass/i.test(targets));
 }
 
 /** The functions that call themselves, and the first of two that call each other. A body is told by its indentation. */

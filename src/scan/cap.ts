@@ -8,11 +8,13 @@ const COMPARISON = new RegExp(
   "g",
 );
 
-/** The bound of `i in range(n)`, `i in $(seq 1 n)`, `i in {1..n}` or `i in 1 2 3`. */
+/** The bound of `range(n)`, `repeat(None, n)`, `Array(n)`, `$(seq 1 n)`, `{1..n}`, `1 2 3` or `[1, 2, 3]`. */
 export function countedTo(source: string): string | undefined {
   const range = /\b[tx]?range\((?:\d+,\s*)?((?:[^(),]|\([^()]*\))+)/.exec(source);
   const bound =
     range ??
+    /(?:\brepeat\(None, |\bArray\(|\bArray\.from\(\{ ?length: )([\w$.]+)/.exec(source) ??
+    / (?:in|of) [[(]1, 2, (?:\d+, )*(\d+)[\])]/.exec(source) ??
     /seq (?:\d+ )?([^\s)`]+)/.exec(source) ??
     /\{\d+\.\.(\S+)\}/.exec(source) ??
     / in (?:\d+ )+(\d+)$/.exec(source);

@@ -4,14 +4,14 @@ import type { SourceFile } from "./code/tree.ts";
 const DEFINITIONS = {
   python: /^[ \t]*(?:async )?(?:def|class) (\w+)|^(\w+)(?::[^=\n]+)? ?=/gm,
   javascript:
-    /^(?:export )?(?:default )?(?:abstract |async )?(?:function\*?|class|const|let|var|enum) ([\w$]+)|^[ \t]{1,4}(?:(?:public|private|protected|static|override|async) )*(#?\w+)(?:<.*>)?\((?:.*\{)?$/gm,
+    /^(?:export )?(?:default )?(?:abstract |async )?(?:function\*?|class|const|let|var|enum) ([\w$]+)|^[ \t]{1,4}(?:(?:public|private|protected|static|override|async) )*(#?\w+)(?:<.{0,200}>)?\((?:.{0,500}\{)?$/gm,
   shell: /^[ \t]*(?:function ([\w-]+)|([\w-]+) ?\(\))/gm,
 };
 
 const IMPORTS = {
   python: /^[ \t]*(?:from|import) ([\w.]+)/gm,
   javascript: /(?:from |require\()["']([^"'\n]+)/g,
-  shell: /^[ \t]*(?:source|\.) .*?([\w.-]+)["']?$/gm,
+  shell: /^[ \t]*(?:source|\.) .{0,500}?([\w.-]{1,100})["']?$/gm,
 };
 
 /** A module's name as an import gives it: `a/b.ts`, `a/b/index.ts` and `a.b` all end in `b`. */

@@ -59,7 +59,7 @@ export function readSources(target: string, root: string): { files: FoundFile[];
       }
     });
   if (statSync(target).isDirectory()) readFolder(target, ignoreFilesAbove(target));
-  else readFile(target);
+  else if (statSync(target).isFile()) readFile(target);
   return { files, skipped };
 }
 

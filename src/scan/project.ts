@@ -17,15 +17,14 @@ const LONGEST_CHAIN = 8;
 export class Project {
   readonly rules: Rules;
   readonly nearModels: Set<SourceFile>;
-  readonly #files: FoundFile[];
   readonly #modules = new Map<SourceFile, Scope>();
   readonly #frameworks = new Map<SourceFile, Framework[]>();
-  #definitions: Map<string, FoundFile[]> | undefined;
+  readonly #definitions: Map<string, FoundFile[]>;
 
   constructor(files: FoundFile[], rules: Rules) {
     this.rules = rules;
-    this.#files = files;
     this.nearModels = filesNearModels(files, rules.mentions);
+    this.#definitions = indexDefinitions(this.nearModels.size > 0 ? files : []);
   }
 
   /** A tree that is handed in is not kept, so memory holds only the files that others refer to. */
@@ -94,7 +93,6 @@ export class Project {
   }
 
   #defining(name: string, scope: Scope): FoundFile[] {
-    this.#definitions ??= indexDefinitions(this.#files);
     return this.#definitions.get(`${scope.about.file.language}:${name}`) ?? [];
   }
 

@@ -1,11 +1,13 @@
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "yaml";
 import * as z from "zod";
 import { DeeploopError } from "../base/errors.ts";
 import { packageRoot } from "../base/package.ts";
+import { regex } from "../evals/fields.ts";
 import { parseDocument } from "../plan/document.ts";
+import { MEBIBYTE, readText } from "../store/files.ts";
 
+const LARGEST = MEBIBYTE / 8;
 const BUILT_IN = ["frameworks.yaml", "words.yaml"].map((name) => join(packageRoot, "src/scan/rules", name));
 
 // biome-ignore format: one short word each
@@ -17,20 +19,12 @@ const WORDS = [
 
 export type Word = (typeof WORDS)[number];
 
-const pattern = z
-  .string()
-  .min(1)
-  .check((context) => {
-    try {
-      new RegExp(context.value);
-    } catch (error) {
-      context.issues.push({ code: "custom", input: context.value, message: (error as Error).message });
-    }
-  });
+// The patterns of a key are joined into one, in which two groups may not share a name.
+const pattern = regex.refine((source) => !/\(\?<[^=!]/.test(source), "may have no named group: write (?:...)");
 const patterns = z.array(pattern).default([]);
 const wordList = z
   .string()
-  .transform((list) => list.split(/,\s+/))
+  .transform((list) => list.trim().split(/,\s+/))
   .pipe(z.array(pattern));
 const anyOf = (list: string[], flags = ""): RegExp => new RegExp(list.join("|") || "(?!)", flags);
 const wholeWords = pattern.transform((source) => new RegExp(`\\b(?:${source})\\b`));
@@ -124,9 +118,10 @@ export function wordsOf(name: string): string {
 }
 
 function readRules(file: string): z.output<typeof rulesSchema> {
+  const text = readText(file, LARGEST);
   let document: string;
   try {
-    document = JSON.stringify(parse(readFileSync(file, "utf8")));
+    document = JSON.stringify(parse(text, { logLevel: "error" }));
   } catch (error) {
     throw new DeeploopError("bad_rules", `${file}: ${(error as Error).message}`);
   }

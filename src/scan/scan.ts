@@ -2,6 +2,7 @@ import { statSync } from "node:fs";
 import { dirname } from "node:path";
 import { DeeploopError } from "../base/errors.ts";
 import { parseSource } from "../syntax/languages.ts";
+import { giveUpReason } from "./effort.ts";
 import { type FoundFile, readSources } from "./files.ts";
 import { findFrameworkLoops } from "./frameworks.ts";
 import { LoopFinder } from "./loops.ts";
@@ -34,13 +35,11 @@ export async function scan(target: string, rules: Rules): Promise<ScanReport> {
     const error = await findSyntaxError(file, tree);
     if (error) skipped.push({ path: file.path, reason: `does not parse, at line ${error}` });
     else if (project.nearModels.has(file) && !TEST_FILE.test(file.path)) {
-      try {
+      const reason = giveUpReason(() => {
         const module = project.module(file, tree);
         loops.push(...finder.find(module), ...findFrameworkLoops(module, project));
-      } catch (cause) {
-        if (!(cause instanceof RangeError)) throw cause;
-        skipped.push({ path: file.path, reason: "nested too deeply to follow" });
-      }
+      });
+      if (reason) skipped.push({ path: file.path, reason });
     }
   };
   const queue = files.values();

@@ -6,6 +6,11 @@ import type { FoundFile } from "./files.ts";
 const ERROR_OR_GAP = { rule: { any: [{ kind: "ERROR" }, { regex: "^$" }] } };
 const ERROR = { rule: { kind: "ERROR" } };
 
+const CHECKERS = {
+  bash: ["bash", "-n", "-O", "extglob"],
+  // -I keeps the scanned folder's own ast.py off the path.
+  python: ["python3", "-I", "-S", "-c", "import ast, sys; ast.parse(sys.stdin.buffer.read())"],
+} as const;
 const LOADERS = { TypeScript: "ts", Tsx: "tsx", JavaScript: "jsx" } as const;
 
 /** The line of a file's first syntax error, if it has one. */
@@ -27,14 +32,14 @@ function isBalanced(text: string): boolean {
 
 /**
  * The grammars reject some valid code, such as `f<typeof import("x")>()` and several of bash's expansions, while the
- * rest of the tree stays usable. So a stricter parser has the last word. Neither runs the code.
+ * rest of the tree stays usable. So a stricter parser, where one is installed, has the last word. None runs the code.
  */
 async function isValid(grammar: Grammar, text: string): Promise<boolean> {
-  if (grammar === "python") return false;
-  if (grammar === "bash") {
+  if (grammar === "python" || grammar === "bash") {
+    const [program, ...args] = CHECKERS[grammar];
     const { execa } = await import("execa");
     const options = { input: text, reject: false, extendEnv: false, env: { PATH: process.env.PATH } };
-    return !(await execa("bash", ["-n", "-O", "extglob"], options)).failed;
+    return !(await execa(program, args, options)).failed;
   }
   const { transform } = await import("esbuild");
   return transform(text, { loader: LOADERS[grammar] }).then(

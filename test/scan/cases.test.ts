@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
+import { damaged } from "../support/damage.ts";
 import { casesIn, scanFiles } from "./support.ts";
 
 const fixture = (name) => casesIn(readFileSync(new URL(`fixtures/${name}.txt`, import.meta.url), "utf8"));
@@ -40,11 +41,13 @@ test("a byte order mark and Windows line ends change nothing", async () => {
   }
 });
 
-test("a file with any stretch cut out is scanned or skipped, and never both", async () => {
-  const cut = fc.tuple(fc.constantFrom(...loops), fc.nat(600), fc.nat(80));
-  const property = fc.asyncProperty(cut, async ([[, files], at, length]) => {
-    const report = await scanFiles(mapTexts(unmarked(files), (text) => text.slice(0, at) + text.slice(at + length)));
+test("a damaged file is scanned or skipped, and never both", async () => {
+  const projects = fc.constantFrom(...loops).chain(([, files]) => {
+    return fc.record(mapTexts(unmarked(files), (text) => damaged([text], ["$(", "`", "\n  "])));
+  });
+  const property = fc.asyncProperty(projects, async (files) => {
+    const report = await scanFiles(files);
     expect(report.loops.filter(({ path }) => report.skipped.some((file) => file.path === path))).toEqual([]);
   });
-  await fc.assert(property, { seed: 7, numRuns: 150 });
+  await fc.assert(property, { seed: 7, numRuns: 100 });
 });

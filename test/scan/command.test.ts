@@ -1,8 +1,11 @@
-import { symlinkSync } from "node:fs";
+import { symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import fc from "fast-check";
 import { expect, test } from "vitest";
+import { stringify } from "yaml";
 import { loadRules } from "../../src/scan/rules.ts";
 import { scan } from "../../src/scan/scan.ts";
+import { damaged, misshapen, resultOrRefusal } from "../support/damage.ts";
 import { sandbox } from "../support/sandbox.ts";
 import { folderWith, rules, scanFiles } from "./support.ts";
 
@@ -72,6 +75,7 @@ test("skips what is broken or too large in any language, but not what only the g
     "unclosed.sh": "if true; then\n",
     "large.js": "x;".repeat(600_000),
     "valid.ts": 'const actual = await importOriginal<typeof import("x")>();\n',
+    "valid.py": "def f():\n    x = (1 +\n2)\n    return x\n",
     "empty.py": "",
   });
   expect(skipped.map(({ path }) => path)).toEqual(["large.js", "unclosed.py", "unclosed.sh", "unclosed.ts"]);
@@ -83,6 +87,52 @@ test("code nested too deeply to follow is named, and the rest is scanned", async
     loops: [{ path: "mend.py" }],
     skipped: [{ path: "deep.py", reason: expect.stringMatching(/too deeply/) }],
   });
+});
+
+test("code too intricate to follow is named, and the rest is scanned", async () => {
+  const folder = folderWith({
+    "endless.js": `// openai\nwhile (x) review(${"a".repeat(70)}());\n`,
+    "rules.yaml": "version: 1\nwords: { quiet: '(a+)+b' }\n",
+    "long.sh": `source ${"a".repeat(400_000)}!\n`,
+    "mend.py": LOOP,
+  });
+  const report = await scan(folder, loadRules([join(folder, "rules.yaml")]));
+  expect(report).toMatchObject({
+    loops: [{ path: "mend.py" }],
+    skipped: [{ path: "endless.js", reason: expect.stringMatching(/too intricate/) }],
+  });
+});
+
+test("a damaged rules file is used, or refused by name", async () => {
+  const folder = folderWith({ "mend.py": LOOP });
+  const file = join(folder, "rules.yaml");
+  const graph = { create: "G", node: "n", edge: "e", branch: "b", cap: "limit" };
+  const framework = { name: "A", mentions: ["llm"], calls: ["ask$"], command: "acme", graph, loop: { call: "L" } };
+  const sound = { version: 1, frameworks: [framework], words: { check: "grumble, moan" }, runners: ["^go$"] };
+  const texts = fc.oneof(
+    damaged([stringify(sound)], ["&a ", "*a", "!!set ", "(?<n>a)"]),
+    misshapen(sound).map((one) => stringify(one)),
+  );
+  const property = fc.asyncProperty(texts, async (text) => {
+    writeFileSync(file, text);
+    const own = await resultOrRefusal(() => loadRules([file]), "rules.yaml");
+    if (own) expect(await scan(folder, own)).toMatchObject({ files: 1, skipped: [] });
+  });
+  await fc.assert(property, { seed: 9, numRuns: 200 });
+});
+
+test("a damaged ignore file hides nothing that it does not name", async () => {
+  const folder = folderWith({ ".git/HEAD": "", "src/mend.py": LOOP });
+  const property = fc.asyncProperty(
+    damaged(["a[0-9].log\n!/old/\\#x\n**/dist/ \n"], ["[", "[z-a]", "[^"]),
+    async (text) => {
+      fc.pre(!/^[*?/ ]+$/m.test(text));
+      writeFileSync(join(folder, ".gitignore"), text);
+      for (const target of [folder, join(folder, "src")])
+        expect(await scan(target, rules)).toMatchObject({ files: 1, skipped: [] });
+    },
+  );
+  await fc.assert(property, { seed: 9, numRuns: 200 });
 });
 
 test("a rules file adds a framework and a word", async () => {
@@ -98,6 +148,8 @@ test("a rules file adds a framework and a word", async () => {
 test.each([
   ["version: 1\nframework: []\n", /Did you mean "frameworks"/],
   ["version: 1\nrunners: ['(']\n", /runners\[0\]: Invalid regular expression/],
+  ["version: 1\nrunners: ['(?<n>a)', '(?<n>b)']\n", /no named group/],
+  [`version: 1\nrunners: ${"[".repeat(40)}${"]".repeat(40)}`, /32 levels/],
   ["version: [1\n", /rules\.yaml: .*line 2/],
 ])("a bad rules file gets its cause named: %j", (text, cause) => {
   expect(() => loadRules([join(folderWith({ "rules.yaml": text }), "rules.yaml")])).toThrow(cause);

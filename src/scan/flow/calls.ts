@@ -94,10 +94,12 @@ function soundsLikeModel(call: Call, object: string, verb: string, { says }: Rul
   const given = call.args
     .flatMap((arg) => (arg.type === "pair" ? [keyOf(arg), ...namesOf(arg.value)] : namesOf(arg)))
     .join(" ");
+  const isAgent = /^(agent|llm)$/.test(owner) && call.args.length > 0 && !says("keep", verb);
+  // Each framework has a verb of its own for this, such as `agent.step(prompt)`.
+  if (isAgent && says("prompt", given)) return "clearly";
   if (says("revise", words.slice(0, 2).join(" ")) || /reflect/i.test(verb)) return "perhaps";
   // `runBuild(prompt)` is given the prompt only to name its output.
   if (words.length > 1 && says("probe", last)) return undefined;
-  const isAgent = /^(agent|llm)$/.test(owner) && call.args.length > 0 && !says("keep", verb);
   const isPrompted = (asks || says("model", last)) && says("prompt", `${verb} ${call.source.slice(0, 400)}`);
   const isGivenModel = /\b(llm|model|client)\b/i.test(given) && (says("prompt", given) || says("finding", given));
   return isAgent || isPrompted || isGivenModel ? "perhaps" : undefined;
@@ -114,6 +116,8 @@ function readCheck(
   if (rules.says("tool", verb) || (/^[A-Z]/.test(verb) && /Result|Error|Report/.test(verb))) return undefined;
   // `pattern.test(text)` is a regular expression's.
   if (rules.says("make", verb) || (verb === "test" && object && object !== SELF)) return undefined;
+  // `critic_template.render` fills in a prompt.
+  if (verb === "render" && (rules.says("prompt", object) || /template/i.test(object))) return undefined;
   const generic = rules.says("probe", verb) || rules.says("ask", verb);
   if (rules.says("check", verb) || (generic && object !== SELF && rules.says("check", object)))
     return { sure: true, runs };

@@ -1,5 +1,5 @@
 import type { Scope } from "../code/tree.ts";
-import type { Rules } from "../rules.ts";
+import { type Rules, wordsOf } from "../rules.ts";
 import type { CallReading } from "./calls.ts";
 import type { Check, Step } from "./steps.ts";
 
@@ -23,6 +23,12 @@ export function checkOfCall(
         seesWorld: check.sure || check.runs || program !== undefined,
       }
     );
+  }
+  // `repairAndBuild` makes an attempt and checks it, so its result is the check's.
+  const [, second] = wordsOf(verb).split(/ (?:and|then) /);
+  const last = inside.findLast((step) => step.role === "model" || (step.role === "check" && step.form === "call"));
+  if (second && (rules.says("check", second) || rules.says("probe", second)) && last?.role === "check") {
+    return { ...base, sure: last.sure, byModel: last.byModel };
   }
   if (check?.sure) return { ...base, sure: true, byModel: !program };
   // `agent.run` and `execute_task` ask a model to do the work, not to judge it.

@@ -85,7 +85,12 @@ class Tracer extends CallWalk {
     const { says } = this.#project.rules;
     // An error that only picks the next model or temperature tells the model nothing.
     if (code.type === "pair" && says("setting", keyOf(code))) return CLEAN;
-    const flow = super.run(code, frame);
+    return this.#markReprompt(code, super.run(code, frame), frame);
+  }
+
+  /** A name such as `fix_prompt` tells the model that it was wrong, whether it is passed on or filled in first. */
+  #markReprompt(code: Code, flow: Flow, frame: Frame): Flow {
+    const { says } = this.#project.rules;
     const isReprompt =
       (code.type === "name" || code.type === "member") && this.#isReaction(frame) && says("reprompt", code.name);
     return isReprompt ? this.#complain(flow, frame) : flow;
@@ -117,16 +122,17 @@ class Tracer extends CallWalk {
     // A method of `this` is not taken to read every field of it.
     const held = place === frame.self ? CLEAN : this.read(object ?? call.callee, frame);
     const args = call.args.map((arg) => this.run(arg, frame));
-    const input = args.reduce(merge, held);
+    const input = args.reduce(merge, object ? this.#markReprompt(object, held, frame) : held);
     this.#line = call.line;
     if (!this.memory) return CLEAN;
     if (rules.says("person", name)) return frame.depth <= 1 ? this.#add({ role: "person" }, name, CLEAN, frame) : CLEAN;
+    // This comes first, as `log.append` keeps what it is given, unlike `log.info`.
+    if (place && place !== frame.self && rules.says("keep", verb))
+      this.memory.add(place, args.reduce(merge, this.control));
     if (rules.says("quiet", name)) return input;
     this.#consumed = merge(this.#consumed, input);
     const { loop, scope: own } = this.#site;
     if (!loop && verb === own.about.name && reading.definition() === own) return this.#recur(call, args, frame);
-    if (place && place !== frame.self && rules.says("keep", verb))
-      this.memory.add(place, args.reduce(merge, this.control));
 
     const outcome = this.#outcomeOf(call, reading, args, input, frame);
     const [key] = verb === "get" ? call.args : [];

@@ -87,4 +87,6 @@ frameworks:
       command: '\w*agent(_?(cmd|command|cli|bin))?',
       agent: true,
     }
-  - { name: model CLI, mentions: [sgpt, aichat], command: "llm|ollama|sgpt|aichat|mods" }
+  - name: model CLI
+    mentions: [sgpt, aichat, "ollama run", '[\s(|](llm|mods) +["''-]']
+    command: llm|ollama|sgpt|aichat|mods

@@ -15,7 +15,7 @@ words:
   # A name that is about a model call, but makes none.
   accessory: >-
     ^(is|has|on|should|format|build|parse|extract|set|add|save|load|init\w*|make|new|count),
-    ^(get|create|select)( \w+)? (model|agent|llm|chain)$,
+    ^(get|create|select)( \w+)? (model|agent|llm|chain)$, ^(handle|process)( \w+)* (response|reply|result|output)s?$,
     ^(?!send|run|call|ask|execute).+ (prompts?|config|settings|options|params|name|id|client|span|usage|tokens?)$,
     .+ (cost|history|error|path|command|url|verifier)$
   # An argument of a model call that is not part of the prompt.
@@ -65,7 +65,7 @@ words:
   # A message that tells the model that it was wrong.
   complaint: >-
     invalid, incorrect, wrong, failed, errors?, try again, fix, not valid, did not, does not, too (long|short), missing,
-    could not, was not, is not, must, restate, malformed, rejected
+    could not, was not, is not, must, restate, malformed, rejected, valid (json|yaml|xml), json only, only json
   # The name of such a message.
   reprompt: (retry|fix|repair|correct(ion)?|error|refine(ment)?|revis(e|ion)|feedback|debug)( \w+)? (prompt|template)
   # Signs of a model that calls tools.
