@@ -45,7 +45,9 @@ function readerFor(options: MonitorOptions): (point: Point) => Reading {
     const target = options.target === undefined && direction === "lower" ? 0 : (options.target ?? undefined);
     let revisions: Revisions | undefined;
     return (point) => {
-      revisions = revisions ? revise(revisions, point, noiseFloor ?? 0.001) : beginRevisions(point.value, direction);
+      // A count has no noise: one failure fewer is progress, however many are left.
+      const floor = noiseFloor ?? (Number.isInteger(point.value) ? 0 : 0.001);
+      revisions = revisions ? revise(revisions, point, floor) : beginRevisions(point.value, direction);
       return readRevisions(revisions, { preset, target, patience });
     };
   }

@@ -40,7 +40,7 @@ export async function ensureBaseline(engine: Engine): Promise<AuditFinding[]> {
   const reason = [
     isVoted(plan.metric) ? ABOUT_VOTES : describeNoise(knowledge),
     ...findings.map(({ message }) => message),
-  ].join(" ");
+  ].join("\n");
   const finding = { status: "baseline", code: digest ? "amended" : "baseline", reason, estimate } as const;
   const guards = readCalibration(run)?.guards ?? {};
   writeCalibration(run, { method: loaded.method, anchor, base, metric: knowledge, guards, profile: undefined });

@@ -1,4 +1,5 @@
 import { formatChange, formatDuration, formatList, formatPercent, formatValue, oneLine } from "../base/format.ts";
+import { matcher } from "../base/globs.ts";
 import { render } from "../base/render.ts";
 import { readRunPlan } from "../plan/run-plan.ts";
 import type { Row } from "../store/row.ts";
@@ -44,7 +45,7 @@ export function renderBrief(run: Run, options: BriefOptions = {}): string {
       worktree: options.worktree ?? run.worktree,
       headless: options.headless ?? false,
       scope: cut(formatList(plan.scope, 15), 400),
-      protect: cut(formatList([...plan.protect, ...plan.add], 15), 400),
+      protect: cut(formatList([...plan.protect, ...plan.add.filter((path) => !matcher(plan.protect)(path))], 15), 400),
       metric: cut(metric.name, 80),
       direction: metric.direction,
       baseline: formatValue(digest.baseline.value ?? 0),

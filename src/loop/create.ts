@@ -91,7 +91,7 @@ function slugOf(goal: string): string {
     .match(/[a-z\d]+/g) ?? ["run"];
   return (
     words
-      .filter((word) => word !== "the" || words.length === 1)
+      .filter((word) => !/^(a|and|for|in|of|the|to|s)$/.test(word))
       .slice(0, 4)
       .join("-")
       .slice(0, 32)

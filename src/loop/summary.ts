@@ -1,6 +1,7 @@
 import { statSync } from "node:fs";
-import { formatDuration, oneLine, plural } from "../base/format.ts";
+import { formatDuration, formatList, oneLine, plural } from "../base/format.ts";
 import { render } from "../base/render.ts";
+import { readRunPlan } from "../plan/run-plan.ts";
 import { doubtsAbout } from "../report/doubts.ts";
 import { reportFiles } from "../report/files.ts";
 import { markdownText } from "../store/journal.ts";
@@ -33,6 +34,7 @@ export function renderSummary(run: Run, { markdown = false } = {}): string {
     earlier: kept - digest.keeps.length,
     kept,
     report: !markdown && statSync(report.html, { throwIfNoEntry: false })?.isFile() && report,
+    added: text(formatList(readRunPlan(run).plan.add)),
     diff: `git diff ${digest.base.slice(0, 12)} ${run.branch}`,
   });
 }

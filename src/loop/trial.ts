@@ -1,3 +1,4 @@
+import { formatValue } from "../base/format.ts";
 import { measuresCoverage } from "../evals/modes.ts";
 import { type EvalSpec, isVoted } from "../evals/schema.ts";
 import { additionsBetween } from "../evals/scrutiny/additions.ts";
@@ -38,7 +39,10 @@ async function weigh(pair: Pair, knowledge: Knowledge, reference: string | undef
   const estimate = await (reference === undefined
     ? isBetter(pair, knowledge)
     : isNoWorse(againstAnchor ? pair : pair.with({ anchor: reference }), knowledge, againstAnchor));
-  const { outcome, reason } = estimate;
+  const { outcome, anchorValue, low, high } = estimate;
+  // The machine drifts, so the change may not square with the value that the anchor had when it was kept.
+  const beside = low !== high && !isVoted(pair.engine.plan.metric);
+  const reason = `${estimate.reason}${beside ? ` Beside it, the anchor measured ${formatValue(anchorValue)}.` : ""}`;
   if (outcome === "inconclusive") return { status: "inconclusive", code: "noise", reason, estimate };
   if (outcome === "no") return { status: "discard", code: "no_gain", reason, estimate };
   if (isVoted(pair.engine.plan.metric))

@@ -55,10 +55,18 @@ export function contentOf(account: Account, contributions: Contribution[], liste
 function recipeOf({ run, plan, state }: Account): string {
   const measure = commandsOf(plan.metric);
   if (measure.length === 0) return "";
+  const { metric } = plan;
+  const report = metric.mode === "tests" ? (metric.coverage ?? metric.junit) : metric.mode === "command" && metric.file;
   return [
     `git worktree add --detach ../${run.tag}-base ${shortHash(finalOf(state)?.base ?? state.base)}`,
     `git worktree add --detach ../${run.tag}-final ${shortHash(state.anchor)}`,
     "# Then in each of the two, taking turns:",
-    ...[plan.setup, plan.build, ...measure].filter(Boolean),
-  ].join("\n");
+    'export DEEPLOOP_SEED=1 TMPDIR="$(mktemp -d)"',
+    plan.setup,
+    plan.build,
+    ...measure,
+    report && `# The figure is read from ${report}`,
+  ]
+    .filter(Boolean)
+    .join("\n");
 }

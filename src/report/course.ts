@@ -33,8 +33,8 @@ export function movesOf({ rows, digest }: Account): Move[] {
 /** What each keep that is still in the anchor brought, in the order of the run. */
 export function contributionsOf(account: Account): Contribution[] {
   const moves = movesOf(account);
-  // By ratios, halving a time counts the same early or late. Values that reach zero have none.
-  const scale = moves.every(({ to }) => to > 0) ? Math.log : Number;
+  // By ratios, halving a time counts the same early or late. Values that reach zero have none, and tests and lines add up.
+  const scale = account.plan.metric.mode === "command" && moves.every(({ to }) => to > 0) ? Math.log : Number;
   const gains = new Map(moves.map(({ row, from, to }) => [row, improvement(scale(from), scale(to), row.direction)]));
   const keeps = liveKeeps(account.rows).map((row) => ({ row, gain: gains.get(row) ?? null }));
   const total = keeps.reduce((sum, { gain }) => sum + Math.max(0, gain ?? 0), 0);

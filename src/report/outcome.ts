@@ -1,5 +1,6 @@
 import { formatChange, formatList, formatPercent, formatValue, plural } from "../base/format.ts";
 import { improvement } from "../convergence/reading.ts";
+import { measuresCoverage } from "../evals/modes.ts";
 import { isVoted } from "../evals/schema.ts";
 import type { Figures } from "../store/state.ts";
 import { relative } from "../verdict/change.ts";
@@ -43,7 +44,11 @@ export function headlineOf(
   }
   const figures = between(final.baseline, final.final);
   const interval = describeInterval(final);
-  if (confirms(final)) return { tone: "good", gain: formatChange(final.change), figures, qualifier: interval };
+  // A percentage of a percentage would be taken for the coverage itself.
+  const points = `${(final.final - final.baseline).toFixed(1)} points more`;
+  const gain =
+    measuresCoverage(plan.metric) && plan.metric.direction === "higher" ? points : formatChange(final.change);
+  if (confirms(final)) return { tone: "good", gain, figures, qualifier: interval };
   return { tone: "warn", gain: "No confirmed gain", figures, qualifier: `${formatChange(final.change)}. ${interval}` };
 }
 

@@ -86,3 +86,9 @@ test("a bad value or option is refused by name, and leaves the monitor as it was
   expect(() => createMonitor({ direction: "down" })).toThrow(/"lower" or "higher", but got "down"/);
   expect(() => createMonitor({ kind: "optimisation", patience: 3 })).toThrow(/verify-revise/);
 });
+
+test("a count that falls by one is progress, however large it is", () => {
+  const monitor = createMonitor({ preset: "thrifty" });
+  const readings = [5000, 4999, 4998, 4997].map((value) => monitor.observe(value));
+  expect(readings.at(-1)).toMatchObject({ state: "converging", stop: false });
+});

@@ -24,6 +24,6 @@ export async function run(invocation: Merge): Promise<Output> {
   const merged = unwrap(outcome);
   return {
     json: { ...statusOf(run), ...merged },
-    text: `${describeOutcome(outcome)}\nThe run's records stay in ${run.dir}.`,
+    text: `${describeOutcome(outcome)}\nThe branch ${run.branch} and the records in ${run.dir} stay until \`deeploop drop --tag ${run.tag}\`.`,
   };
 }

@@ -43,7 +43,7 @@ export async function run(invocation: Start): Promise<Output> {
   const { digest } = withBaseline(readStanding(run));
   const { tag, worktree, branch } = run;
   const { reason } = readRow(run, 0);
-  const next = `Edit files in ${worktree}, then run \`deeploop try "<hypothesis>"\`.`;
+  const next = `Edit files in ${worktree}, then run \`deeploop try '<hypothesis>'\`.`;
   const baseline = `Started "${tag}" on ${branch}. Baseline: ${loaded.plan.metric.name} ${formatValue(digest.best)}.`;
   return {
     json: {
