@@ -1,4 +1,5 @@
 import { DeeploopError } from "../base/errors.ts";
+import { resolve } from "../git/commits.ts";
 import { putBack } from "./snapshots.ts";
 import { type GovernedTask, saveTask } from "./tasks.ts";
 
@@ -21,6 +22,10 @@ export async function restore(task: GovernedTask, which: string | undefined): Pr
   if (!commit) {
     const cause = which === undefined ? "No turn has given a number, so none is best" : `There is no turn "${which}"`;
     throw new DeeploopError("no_turn", `${cause}. Name one from 0 to ${task.turns.length - 1}, or a saved commit.`);
+  }
+  if (!(await resolve(task.repository, `${commit}^{commit}`))) {
+    const cause = `Git no longer has the snapshot ${commit.slice(0, 12)}: its ref under refs/deeploop-govern/ was deleted.`;
+    throw new DeeploopError("no_turn", `${cause} Nothing was changed.`);
   }
   let saved: string | null = null;
   const files = await putBack(task, commit, `saved-${task.saved.length + 1}`, (kept) => {

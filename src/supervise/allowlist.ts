@@ -1,21 +1,20 @@
-import { existsSync, realpathSync } from "node:fs";
-import { resolve, sep } from "node:path";
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
 import { DeeploopError } from "../base/errors.ts";
+import { realPath, within } from "../base/paths.ts";
 import { readNote, writeNote } from "../store/files.ts";
 import { homePath } from "../store/home.ts";
 import { exclusively } from "../store/lock.ts";
 import type { Allowance } from "./types.ts";
 
 const file = (): string => homePath("breaker-allowlist.json");
-const realFolder = (folder: string): string => (existsSync(folder) ? realpathSync(folder) : resolve(folder));
+const realFolder = (folder: string): string => realPath(resolve(folder));
 
 function stored(): Allowance[] | undefined {
   const allowed = readNote<{ allowed?: Allowance[] } | null>(file())?.allowed;
   const sound = (one: Allowance): boolean => typeof one?.tool === "string" && typeof one.project === "string";
   return Array.isArray(allowed) && allowed.every(sound) ? allowed : undefined;
 }
-
-const covers = ({ project }: Allowance, folder: string): boolean => `${folder}${sep}`.startsWith(`${project}${sep}`);
 
 export function readAllowlist(): Allowance[] {
   const allowed = stored();
@@ -27,7 +26,7 @@ export function readAllowlist(): Allowance[] {
 export function allowedTools(project: string): string[] {
   const allowed = stored() ?? [];
   const folder = allowed.length > 0 ? realFolder(project) : project;
-  return allowed.filter((one) => covers(one, folder)).map(({ tool }) => tool);
+  return allowed.filter((one) => within(one.project, folder)).map(({ tool }) => tool);
 }
 
 export function allowTool({ tool, project }: Allowance): void {
@@ -46,7 +45,7 @@ export function disallowTool({ tool, project }: Allowance): void {
   const folder = realFolder(project);
   edit((allowed) => {
     const [nearest] = allowed
-      .filter((one) => one.tool === tool && covers(one, folder))
+      .filter((one) => one.tool === tool && within(one.project, folder))
       .sort((a, b) => b.project.length - a.project.length);
     if (nearest) return allowed.filter((one) => one !== nearest);
     throw new DeeploopError("not_allowed", `${tool} is not allowed in ${folder}. See \`deeploop breaker allowlist\`.`);

@@ -218,6 +218,16 @@ describe("snapshots", () => {
     expect(gitState()).toEqual(before);
   });
 
+  test("that git has forgotten are named as the cause, and change nothing", async () => {
+    const box = enter(project(5));
+    await box.start();
+    box.git("update-ref", "-d", `refs/deeploop-govern/${box.task().id}/turn-0`);
+    box.git("gc", "--quiet", "--prune=now");
+    box.write({ failing: "6\n" });
+    await expect(restore(box.task(), undefined)).rejects.toThrow(/no longer has the snapshot/);
+    expect(box.read("failing")).toBe("6\n");
+  });
+
   test("keep an ignored file that a restore would overwrite", async () => {
     const box = enter(project(5));
     box.write({ "notes.txt": "old\n", "out/a.txt": "a\n" });

@@ -60,7 +60,7 @@ export function subscript(object: Code, index: Code): Code {
 }
 
 /** The places that a pattern such as `a, (b, c)` or `{ a, b: c }` assigns. */
-export function targetsOf(pattern: Code): Code[] {
+function targetsOf(pattern: Code): Code[] {
   if (pattern.type === "group") return pattern.parts.flatMap(targetsOf);
   if (pattern.type === "pair") return targetsOf(pattern.value);
   if (pattern.type === "assign") return pattern.targets;

@@ -1,6 +1,7 @@
-import { existsSync, mkdirSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, resolve, sep } from "node:path";
 import * as z from "zod";
+import { realPath, within } from "../../base/paths.ts";
 import { clip } from "../../breaker/text.ts";
 import { listFiles } from "../workspace.ts";
 
@@ -41,8 +42,6 @@ export async function useTool({ tool, path, text }: Move, { root, check }: Bench
 
 function inside(root: string, path: string): string {
   const file = resolve(root, path);
-  let existing = file;
-  while (!existsSync(existing)) existing = dirname(existing);
-  if (!`${realpathSync(existing)}${sep}`.startsWith(root + sep)) throw new Error(`${path} is outside the project.`);
+  if (!within(root, realPath(file))) throw new Error(`${path} is outside the project.`);
   return file;
 }
