@@ -70,7 +70,7 @@ export async function ask(
     const status = APICallError.isInstance(error) ? error.statusCode : undefined;
     const { message } = error as Error;
     if (status === 200) return fail("malformed", `failed at ${baseURL}: ${message}`);
-    return { ...refusal(status, `${baseURL}: ${message}`), usage };
+    return { ...refusal(status, message, baseURL), usage };
   }
 }
 
