@@ -7,11 +7,10 @@ const LEARNING_RUNS = 4;
 
 /**
  * @param {import("./bundles.cjs").Bundle} bundle
- * @param {string} use
  * @returns {(module: object, exports: object, require: Function, packageUrl: string) => void}
  */
-function compile({ name, id, source }, use) {
-  const key = `${name}.${use}.${process.version}.v8`;
+function compile({ name, id, source }) {
+  const key = `${name}.${process.version}.v8`;
   // V8 itself checks only the length of the source.
   const cached = readEntry(key, (/** @type {{ id: string, runs: number }} */ header) => header.id === id);
   const script = new Script(source, { filename: `deeploop:${name}`, cachedData: cached?.body });

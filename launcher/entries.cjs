@@ -15,7 +15,7 @@ const INSTALLED = ["@ast-grep/*", "bullmq", "ioredis", "hono", "@hono/node-serve
 const LIBRARIES =
   /^(ai|@ai-sdk\/[^/]+|@clack\/prompts|@observablehq\/plot|linkedom|yaml|fast-xml-parser|json-p3|simple-git|markdown-it|uqr)$/;
 
-/** Runs around every tool call, so even reading code that it seldom needs costs too much. */
-const SPLIT = ["tool-hook"];
+/** Each use runs a small part of these, and even reading the rest would cost too much. */
+const SPLIT = ["tool-hook", "cli"];
 
 module.exports = { ENTRIES, INSTALLED, LIBRARIES, SPLIT };

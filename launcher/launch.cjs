@@ -13,9 +13,8 @@ const loaded = new Map();
 /**
  * Runs an entry point of entries.cjs, once, and returns its exports.
  * @param {string} name
- * @param {string} [use] Tells apart uses that run different code, so that each has a code cache of its own.
  */
-function load(name, use = "") {
+function load(name) {
   let module = loaded.get(name);
   if (!module) {
     module = { exports: {} };
@@ -23,16 +22,15 @@ function load(name, use = "") {
     const code = bundle(name);
     /** @param {string} id */
     const require = (id) => (code.parts.includes(id) ? load(id) : requireInstalled(id));
-    compile(code, use)(module, module.exports, require, pathToFileURL(path.join(root, "src/base/package.ts")).href);
+    compile(code)(module, module.exports, require, pathToFileURL(path.join(root, "src/base/package.ts")).href);
   }
   return module.exports;
 }
 
 /** @param {string} name An entry point that is a program. */
 function launch(name) {
-  const command = process.argv[2] ?? "";
   try {
-    load(name, /^[a-z]{1,12}$/i.test(command) ? command : "");
+    load(name);
   } catch (error) {
     console.error(error instanceof Error ? error.message : error);
     process.exitCode = 1;

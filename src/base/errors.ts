@@ -7,6 +7,11 @@ export class DeeploopError extends Error {
     this.name = "DeeploopError";
     this.code = code;
   }
+
+  /** A program is several bundles, each with its own copy of this class. */
+  static override [Symbol.hasInstance](value: unknown): boolean {
+    return value instanceof Error && value.name === "DeeploopError";
+  }
 }
 
 export interface ErrorReport {

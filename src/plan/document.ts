@@ -1,5 +1,7 @@
 import { closest, distance } from "fastest-levenshtein";
-import * as z from "zod";
+import type * as z from "zod";
+// Through `z.core`, the bundle would hold the whole of zod, with every locale.
+import { toDotPath } from "zod/v4/core";
 import { DeeploopError } from "../base/errors.ts";
 
 const DEEPEST = 32;
@@ -19,7 +21,7 @@ export function parseDocument<S extends z.ZodType>(schema: S, text: string, file
   const result = schema.safeParse(document, { error: explain });
   if (result.success) return result.data;
   const faults = result.error.issues.slice(0, 20).map(({ path, message }) => {
-    return path.length > 0 ? `${z.core.toDotPath(path)}: ${message}` : message;
+    return path.length > 0 ? `${toDotPath(path)}: ${message}` : message;
   });
   return fail(faults.length > 1 ? `\n  ${faults.join("\n  ")}` : String(faults[0]));
 }
