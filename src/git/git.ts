@@ -1,6 +1,6 @@
+import { execFile } from "node:child_process";
 import { rmSync, statSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { execa } from "execa";
 import { DeeploopError } from "../base/errors.ts";
 
 export interface GitOptions {
@@ -44,19 +44,34 @@ export async function runGit(
   options: GitOptions = {},
 ): Promise<{ exitCode: number; stdout: string }> {
   for (let waited = 0; ; waited += 100) {
-    const { exitCode, stdout, stderr, shortMessage } = await execa("git", [...SETTINGS, ...args], {
-      cwd,
-      env: { ...WITHOUT_GIT_CONTEXT, GIT_INDEX_FILE: options.index, LC_ALL: "C", ...options.env },
-      input: options.input,
-      stdin: options.input === undefined ? "ignore" : "pipe",
-      maxBuffer: 500_000_000,
-      reject: false,
-    });
-    if (exitCode !== undefined && (exitCode === 0 || options.allow?.includes(exitCode))) return { exitCode, stdout };
-    const lock = /Unable to create '(.+\.lock)': File exists/.exec(stderr ?? "")?.[1];
-    if (!lock) throw new DeeploopError("git", `git ${args[0]} failed in ${cwd}: ${stderr?.trim() || shortMessage}`);
+    const { exitCode, stdout, stderr } = await runOnce(cwd, args, options);
+    if (exitCode === 0 || options.allow?.includes(exitCode)) return { exitCode, stdout: stdout.replace(/\n$/, "") };
+    const lock = /Unable to create '(.+\.lock)': File exists/.exec(stderr)?.[1];
+    if (!lock) throw new DeeploopError("git", `git ${args[0]} failed in ${cwd}: ${stderr.trim()}`);
     await outwait(lock, waited);
   }
+}
+
+/** An experiment calls git some twenty times, and execa would add more to each call than git itself takes. */
+function runOnce(
+  cwd: string,
+  args: string[],
+  { index, input, env: more }: GitOptions,
+): Promise<{ exitCode: number; stdout: string; stderr: string }> {
+  const env = { ...process.env, ...WITHOUT_GIT_CONTEXT, GIT_INDEX_FILE: index, LC_ALL: "C", ...more };
+  return new Promise((resolve) => {
+    const child = execFile(
+      "git",
+      [...SETTINGS, ...args],
+      { cwd, env, maxBuffer: 500_000_000 },
+      (error, stdout, stderr) => {
+        const exitCode = typeof error?.code === "number" ? error.code : error ? -1 : 0;
+        resolve({ exitCode, stdout, stderr: stderr || (error?.message ?? "") });
+      },
+    );
+    // Git may end before it has read its input, and its exit code then tells why.
+    child.stdin?.on("error", () => {}).end(input);
+  });
 }
 
 export async function git(cwd: string, args: string[], options?: GitOptions): Promise<string> {

@@ -1,7 +1,7 @@
+import { spawn } from "node:child_process";
 import { once } from "node:events";
-import type { Readable } from "node:stream";
+import { pipeline, Readable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
-import { execa } from "execa";
 import { startAwakeClock } from "./awake-clock.ts";
 import { Capture } from "./capture.ts";
 
@@ -41,31 +41,30 @@ const DRAIN_MS = 500;
 
 /** Runs a user's shell command in a process group of its own, and ends the whole group with it. */
 export async function runCommand(command: string, options: CommandOptions): Promise<CommandResult> {
-  const child = execa("/bin/sh", ["-c", TETHERED, "sh", command], {
+  const child = spawn("/bin/sh", ["-c", TETHERED, "sh", command], {
     cwd: options.cwd,
-    env: options.env,
+    env: { ...process.env, ...options.env },
     stdio: [options.input === undefined ? "ignore" : "pipe", "pipe", "pipe", "pipe"],
-    input: options.input,
     detached: true,
-    buffer: false,
-    encoding: "buffer",
-    reject: false,
   });
+  const { pid } = child;
+  if (pid === undefined) {
+    const [cause] = (await once(child, "error")) as [Error];
+    throw new Error(`No shell could be started in ${options.cwd}: ${cause.message}`, { cause });
+  }
+  const closed = once(child, "close");
+  // A command is free to leave its input unread.
+  if (child.stdin) pipeline(Readable.from(options.input ?? ""), child.stdin, () => {});
   const clock = startAwakeClock();
   const [stdout, output] = [new Capture(), new Capture()];
   for (const stream of ["stdout", "stderr"] as const) {
-    child[stream].on("data", (chunk: Buffer) => {
+    child[stream]?.on("data", (chunk: Buffer) => {
       if (stream === "stdout") stdout.add(chunk);
       output.add(chunk);
       options.onOutput?.(chunk, stream);
     });
   }
 
-  const { pid } = child;
-  if (pid === undefined) {
-    clock.stop();
-    throw await child;
-  }
   const killGroup = (): void => {
     try {
       process.kill(-pid, "SIGKILL");
@@ -92,8 +91,8 @@ export async function runCommand(command: string, options: CommandOptions): Prom
   killGroup();
 
   // A descendant that left the group can hold the pipes open for ever.
-  await Promise.race([child, sleep(DRAIN_MS, undefined, { ref: false })]);
-  for (const pipe of child.stdio) (pipe as Readable | null)?.destroy();
+  await Promise.race([closed, sleep(DRAIN_MS, undefined, { ref: false })]);
+  for (const pipe of child.stdio) pipe?.destroy();
   const texts = { stdout: String(stdout), output: String(output), truncated: stdout.truncated };
   return { exitCode, signal, timedOut, slept, seconds, ...texts };
 }
