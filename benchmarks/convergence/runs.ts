@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { improvement } from "../../src/convergence/reading.ts";
+import { improvement } from "../../src/verdict/change.ts";
 import { seededRandom } from "../../src/verdict/random.ts";
 import type { Direction } from "../../src/verdict/types.ts";
 
@@ -21,7 +21,7 @@ export function realRuns(folder: string): Run[] {
     const bests = [baseline];
     for (const { value, status } of attempts) {
       const best = bests.at(-1);
-      bests.push(status === "keep" && value !== null && improvement(best, value, direction) > 0 ? value : best);
+      bests.push(status === "keep" && value !== null && improvement(direction, best, value) > 0 ? value : best);
     }
     return { group, direction, bests, loopgain: loopgain_stop };
   });

@@ -45,3 +45,10 @@ export function formatList(names: readonly string[], limit = 5): string {
   const shown = names.slice(0, limit).join(", ");
   return names.length > limit ? `${shown} and ${names.length - limit} more` : shown;
 }
+
+/** Text for an approval, where an unseen character could hide part of a command. Later lines are indented. */
+export function visible(text: string, indent: number): string {
+  return text.replace(/[\p{Cc}\p{Cf}]/gu, (character) =>
+    character === "\n" ? `\n${" ".repeat(indent)}` : `\\u{${character.codePointAt(0)?.toString(16)}}`,
+  );
+}

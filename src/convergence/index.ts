@@ -1,6 +1,7 @@
 import type { Best, Monitor, MonitorOptions, State, StepReading, StopCode } from "../../lib/monitor.cjs";
+import { improvement } from "../verdict/change.ts";
 import { advance, beginProgress, type Progress, read } from "./optimisation.ts";
-import { improvement, KINDS, meetsTarget, type Point, PRESETS, type Reading } from "./reading.ts";
+import { KINDS, meetsTarget, type Point, PRESETS, type Reading } from "./reading.ts";
 import { beginRevisions, type Revisions, readRevisions, revise } from "./revision.ts";
 
 export type { Direction, Monitor, MonitorOptions, State, StepReading, StopCode } from "../../lib/monitor.cjs";
@@ -53,7 +54,7 @@ function readerFor(options: MonitorOptions): (point: Point) => Reading {
   }
   let progress: Progress | undefined;
   return ({ step, value }) => {
-    const best = progress && improvement(progress.best.value, value, direction) <= 0 ? progress.best.value : value;
+    const best = progress && improvement(direction, progress.best.value, value) <= 0 ? progress.best.value : value;
     progress = progress ? advance(progress, { step, best, noiseFloor }) : beginProgress(value, direction);
     return read(progress, { preset, targetMet: meetsTarget(best, options.target ?? undefined, direction) });
   };

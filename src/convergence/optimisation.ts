@@ -1,6 +1,7 @@
 import { formatPercent, formatValue, plural } from "../base/format.ts";
+import { improvement } from "../verdict/change.ts";
 import type { Direction } from "../verdict/types.ts";
-import { improvement, isProgress, type Point, type Preset, type Reading } from "./reading.ts";
+import { isProgress, type Point, type Preset, type Reading } from "./reading.ts";
 
 export type { Preset, Reading, State } from "./reading.ts";
 
@@ -47,7 +48,7 @@ export function beginProgress(baseline: number, direction: Direction): Progress 
 export function advance(progress: Progress, attempt: { step: number; best: number; noiseFloor?: number }): Progress {
   const { direction, largest, last, credit } = progress;
   const before = progress.best.value;
-  const gain = improvement(before, attempt.best, direction);
+  const gain = improvement(direction, before, attempt.best);
   const attempts = progress.attempts + 1;
   const next = {
     ...progress,

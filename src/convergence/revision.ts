@@ -1,6 +1,7 @@
 import { formatValue, plural } from "../base/format.ts";
+import { improvement } from "../verdict/change.ts";
 import type { Direction } from "../verdict/types.ts";
-import { improvement, isProgress, meetsTarget, type Point, type Preset, type Reading, type State } from "./reading.ts";
+import { isProgress, meetsTarget, type Point, type Preset, type Reading, type State } from "./reading.ts";
 
 /** All that the rule remembers of a verify-revise loop: plain JSON, of a fixed size. */
 export interface Revisions {
@@ -34,7 +35,7 @@ export function revise(revisions: Revisions, latest: Point, noiseFloor: number):
   const { value } = latest;
   const previous = revisions.latest.value;
   const beats = (from: number, to: number): boolean => isProgress(from, to, direction, noiseFloor);
-  const best = improvement(revisions.best.value, value, direction) > 0 ? latest : revisions.best;
+  const best = improvement(direction, revisions.best.value, value) > 0 ? latest : revisions.best;
   const moved = { ...revisions, previous, latest, best };
   if (beats(revisions.best.value, value)) return { ...moved, ...SETTLED };
   const move = Number(beats(previous, value)) - Number(beats(value, previous));
@@ -66,7 +67,7 @@ export function readRevisions(
   if (latest.step === 0) return reading("converging", `It starts at ${to}.`);
   if (idle === 0) {
     const gap = Math.abs(previous - (options.target ?? 0));
-    const fast = improvement(previous, latest.value, direction) >= gap / 2;
+    const fast = improvement(direction, previous, latest.value) >= gap / 2;
     return reading(fast ? "fast converging" : "converging", `It went from ${from} to ${to}, the best so far.`);
   }
   if (recovering && (reversals < 2 || idle < patience)) {
@@ -74,7 +75,7 @@ export function readRevisions(
   }
   if (worsenings >= 2) {
     // Losing ground that the loop itself won is forgiven for one step longer than ending up behind the start.
-    const allowed = patience / 2 + Number(improvement(first, latest.value, direction) >= 0);
+    const allowed = patience / 2 + Number(improvement(direction, first, latest.value) >= 0);
     const reason = `It got worse ${worsenings} times in a row, to ${to}; the best was ${mark}.`;
     return reading("diverging", reason, worsenings >= allowed || idle >= patience);
   }

@@ -4,6 +4,7 @@ import * as z from "zod";
 import { choice } from "../base/choice.ts";
 import { duration } from "../base/duration.ts";
 import { DeeploopError } from "../base/errors.ts";
+import { visible } from "../base/format.ts";
 import { PRESETS, type Preset } from "../convergence/reading.ts";
 import { LONGEST_PATTERN, regex, text } from "../evals/fields.ts";
 import { commandsOf, describeEval, isVoted, type Metric, metricSchema } from "../evals/schema.ts";
@@ -71,7 +72,7 @@ export function loadGoal(file: string, repositoryRoot: string): Goal {
     `It keeps Claude working until ${verifier.name} reaches ${target} or stops getting closer, for at most ${written.max_turns} turns.`,
     "This runs in your checkout, with your permissions, on code that Claude has edited. It is not a sandbox.",
   ]
-    .map((line) => line.replace(/[\p{Cc}\p{Cf}]/gu, visible))
+    .map((line) => visible(line, 2))
     .join("\n");
   return {
     file,
@@ -131,9 +132,4 @@ function countsByPattern(verifier: Metric): boolean {
 function placeOf(file: string, repositoryRoot: string): string {
   const place = relative(repositoryRoot, realpathSync(dirname(file)));
   return basename(file) === LOOPGAIN_GOAL && !/^(\.\.|\.deeploop)(\/|$)/.test(place) ? place : "";
-}
-
-/** A control character could hide part of a command from the user who approves it. */
-function visible(character: string): string {
-  return character === "\n" ? "\n  " : `\\u{${character.codePointAt(0)?.toString(16)}}`;
 }

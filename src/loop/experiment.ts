@@ -184,6 +184,8 @@ async function rebased(
 }
 
 function commitMessage(hypothesis: string, measured?: string): string {
-  const subject = oneLine(hypothesis.split("\n", 1)[0] ?? "", 72) || "Try a change";
-  return [subject, subject !== hypothesis && hypothesis, measured].filter(Boolean).join("\n\n");
+  const [first = ""] = hypothesis.split("\n", 1);
+  const subject = oneLine(first, 72) || "Try a change";
+  const body = subject === first ? hypothesis.slice(first.length).trim() : hypothesis;
+  return [subject, body, measured].filter(Boolean).join("\n\n");
 }

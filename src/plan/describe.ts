@@ -1,4 +1,4 @@
-import { formatDuration, formatList, formatValue, plural } from "../base/format.ts";
+import { formatDuration, formatList, formatValue, plural, visible } from "../base/format.ts";
 import { describeEval } from "../evals/schema.ts";
 import { denial } from "./approval.ts";
 import type { LoadedPlan } from "./load.ts";
@@ -31,14 +31,7 @@ export function describePlan({ plan, added }: LoadedPlan): string {
     ["Also runs", plan.allow.map((command) => `${command} [any arguments]`).join("\n")],
     ["Limits", describeLimits(plan.limits)],
   ];
-  return lines.flatMap(([label, text]) => (text ? `  ${label.padEnd(10)} ${visible(text)}` : [])).join("\n");
-}
-
-/** A control character could hide part of a command from the person who reads it. */
-function visible(text: string): string {
-  return text.replace(/[\p{Cc}\p{Bidi_Control}]/gu, (character) =>
-    character === "\n" ? `\n${" ".repeat(13)}` : `\\u{${character.charCodeAt(0).toString(16)}}`,
-  );
+  return lines.flatMap(([label, text]) => (text ? `  ${label.padEnd(10)} ${visible(text, 13)}` : [])).join("\n");
 }
 
 export function planPrompt(loaded: LoadedPlan, repository: string): string {

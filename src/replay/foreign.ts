@@ -1,7 +1,7 @@
 import { DeeploopError } from "../base/errors.ts";
 import { formatList, oneLine } from "../base/format.ts";
 import { advance, beginProgress } from "../convergence/optimisation.ts";
-import { improvement } from "../convergence/reading.ts";
+import { improvement } from "../verdict/change.ts";
 import type { Direction } from "../verdict/types.ts";
 import { inOrder, metricOf, statusesOf } from "./columns.ts";
 import { inferDirection, keptDirection } from "./direction.ts";
@@ -93,11 +93,11 @@ function experimentsOf(baseline: number, results: Result[], direction: Direction
       [reference, best] = [value, value];
       continue;
     }
-    const gains = outcome === "keep" && value !== null && improvement(best, value, direction) > 0;
+    const gains = outcome === "keep" && value !== null && improvement(direction, best, value) > 0;
     if (gains) best = value;
     const level = gains ? rescale(best) : progress.best.value;
     if (!outage) progress = advance(progress, { step: experiments.length + 1, best: level });
-    experiments.push({ progress, best, gained: improvement(baseline, level, direction) });
+    experiments.push({ progress, best, gained: improvement(direction, baseline, level) });
   }
   return experiments;
 }

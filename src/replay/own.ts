@@ -1,8 +1,9 @@
 import { dirname, join } from "node:path";
-import { improvement, PRESETS } from "../convergence/reading.ts";
+import { PRESETS } from "../convergence/reading.ts";
 import { type Digest, digestRow } from "../store/digest.ts";
 import { readNote } from "../store/files.ts";
 import type { Row } from "../store/row.ts";
+import { improvement } from "../verdict/change.ts";
 import type { Experiment, History } from "./history.ts";
 
 /** Replays deeploop's own ledger through the engine's own fold, so that both stop at the same experiment. */
@@ -15,7 +16,7 @@ export function readOwn(first: Row, later: Row[], file: string): History {
     const before = digest.level;
     digest = digestRow(digest, row, 0);
     if (row.status === "baseline") continue;
-    gained += improvement(before, digest.level, direction);
+    gained += improvement(direction, before, digest.level);
     experiments.push({
       progress: digest.progress,
       best: digest.best,

@@ -1,7 +1,7 @@
-import { improvement } from "../convergence/reading.ts";
 import { type Digest, digestRow } from "../store/digest.ts";
 import { liveKeeps } from "../store/ledger.ts";
 import { movesAnchor, type Row } from "../store/row.ts";
+import { improvement } from "../verdict/change.ts";
 import type { Account } from "./account.ts";
 
 /** One move of the anchor, in the digest's `level`, which the machine's drift leaves alone. */
@@ -35,7 +35,7 @@ export function contributionsOf(account: Account): Contribution[] {
   const moves = movesOf(account);
   // By ratios, halving a time counts the same early or late. Values that reach zero have none, and tests and lines add up.
   const scale = account.plan.metric.mode === "command" && moves.every(({ to }) => to > 0) ? Math.log : Number;
-  const gains = new Map(moves.map(({ row, from, to }) => [row, improvement(scale(from), scale(to), row.direction)]));
+  const gains = new Map(moves.map(({ row, from, to }) => [row, improvement(row.direction, scale(from), scale(to))]));
   const keeps = liveKeeps(account.rows).map((row) => ({ row, gain: gains.get(row) ?? null }));
   const total = keeps.reduce((sum, { gain }) => sum + Math.max(0, gain ?? 0), 0);
   return keeps.map(({ row, gain }) => ({ row, share: gain === null ? null : Math.max(0, gain) / (total || 1) }));

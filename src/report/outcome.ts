@@ -1,9 +1,8 @@
 import { formatChange, formatList, formatPercent, formatValue, plural } from "../base/format.ts";
-import { improvement } from "../convergence/reading.ts";
 import { measuresCoverage } from "../evals/modes.ts";
 import { isVoted } from "../evals/schema.ts";
 import type { Figures } from "../store/state.ts";
-import { relative } from "../verdict/change.ts";
+import { improvement, relative } from "../verdict/change.ts";
 import { type Account, finalOf } from "./account.ts";
 import { confirms, doubtsAbout } from "./doubts.ts";
 import { detailsOf } from "./evidence.ts";
@@ -39,7 +38,7 @@ export function headlineOf(
     return { tone, gain: plural(kept, "win"), figures: baseline.metric, qualifier };
   }
   if (!final) {
-    const gain = formatChange(relative(improvement(start, level, baseline.direction), start, level));
+    const gain = formatChange(relative(improvement(baseline.direction, start, level), start, level));
     return { tone: "plain", gain, figures: between(start, level), qualifier: "An estimate, until the run finishes." };
   }
   const figures = between(final.baseline, final.final);

@@ -1,4 +1,4 @@
-import { balancedCentre, changeOfPairs, clearance, reachOf, relative } from "./change.ts";
+import { balancedCentre, changeOfPairs, clearance, relative } from "./change.ts";
 import { type Claim, type Ending, type Finding, onlyTies, unproved } from "./claim.ts";
 import { Forecast } from "./forecast.ts";
 import type { Meter, Pair } from "./meter.ts";
@@ -50,9 +50,9 @@ function judge(meter: Meter, claim: Claim, lead: Lead, forecast: Forecast, wealt
     const centres = placements.map((placed) => trimmedMean(placed.map(lead)));
     if (centres.some(({ centre, error }) => centre + 5 * error < 0)) return "one-folder";
     if (wealth * claim.risk >= 1 && centres.every(({ centre }) => centre > 0)) {
-      // One placement may have won most of the bets. Weighing both alike leaves a folder's bias no say.
-      const balanced = balancedCentre(pairs, lead);
-      if (balanced.centre > (reachOf(balanced) ?? Infinity)) return "shown";
+      // One placement may have won most of the bets. The interval that is reported weighs both alike, which leaves
+      // a folder's bias no say.
+      if ((changeOfPairs(claim.direction, pairs).low ?? -Infinity) > claim.hurdle) return "shown";
     }
   }
   const hopeless =

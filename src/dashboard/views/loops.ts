@@ -2,10 +2,10 @@ import { basename } from "node:path";
 import { DeeploopError } from "../../base/errors.ts";
 import { formatValue, oneLine, plural } from "../../base/format.ts";
 import { render } from "../../base/render.ts";
-import { improvement } from "../../convergence/reading.ts";
 import { type GovernedTask, listGovernedTasks } from "../../govern/tasks.ts";
 import { type Mark, type Series, thin } from "../../report/series.ts";
 import { listRecordedLoops, type RecordedLoop } from "../../store/recordings.ts";
+import { improvement } from "../../verdict/change.ts";
 import type { Entry } from "./entry.ts";
 import { figureOf } from "./figure.ts";
 import { pageOf } from "./paging.ts";
@@ -23,7 +23,7 @@ interface Step {
 function stepsOfTask({ turns, direction }: GovernedTask): Step[] {
   let best: number | null = null;
   return turns.map(({ turn, value, state, reason }) => {
-    if (value !== null && (best === null || improvement(best, value, direction) > 0)) best = value;
+    if (value !== null && (best === null || improvement(direction, best, value) > 0)) best = value;
     return { step: turn, value, best, state, reason };
   });
 }
