@@ -1,4 +1,5 @@
 // What workers add when the eval is slow. It only waits, so all of them can share this machine. Needs redis-server.
+//   npx tsx benchmarks/workers.ts [--wait SECONDS]   The default, 10, takes about 11 minutes.
 import { parseArgs } from "node:util";
 import { launchRedis } from "../test/workers/redis-server.ts";
 import { pace, report, waitingProject } from "./throughput/pace.ts";
