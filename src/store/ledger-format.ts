@@ -134,5 +134,6 @@ export function parseLedger(text: string, file: string): { layout: Layout; rows:
     if (rows.length === 0 && row.status !== "baseline") fail("the first row should be the baseline");
     rows.push(row);
   }
-  return { layout: layout ?? failure(file, 1)("the header is missing"), rows };
+  const cause = text.includes("\r") && !whole ? "its lines end with CR alone, not LF or CRLF" : "the header is missing";
+  return { layout: layout ?? failure(file, 1)(cause), rows };
 }
