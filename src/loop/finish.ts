@@ -28,7 +28,8 @@ export async function finish(engine: Engine, stop: StopReason): Promise<State> {
   assertState(state, "running", "paused", "finished");
   const { anchor } = digest;
   const notes: string[] = [];
-  const saved = await new Lane(run).reset(anchor);
+  const lane = new Lane(run);
+  const saved = await lane.reset(anchor);
   if (saved) notes.push(`Edits that were never measured are saved as ${saved}.`);
 
   engine.progress("Measuring the base against the final commit");
@@ -40,9 +41,12 @@ export async function finish(engine: Engine, stop: StopReason): Promise<State> {
         `The base fails under the amended plan, so this counts from experiment ${digest.baseline.experiment}.`,
       );
     const pair = fallback ? whole.with({ anchor: digest.baseline.commit }) : whole;
-    const measured = await orFail("environment", "There is no final figure", () => measureAfresh(pair, metric));
-    const holdout = plan.holdout ? await measureHoldout(pair, metric, notes) : null;
-    return { ...figuresOf(measured), base: pair.commits.anchor, anchor, holdout, notes };
+    const same = (await lane.treeOf(pair.commits.anchor)) === (await lane.treeOf(anchor));
+    const measured = await orFail("environment", "There is no final figure", async () =>
+      same ? unchanged(pair) : figuresOf(await measureAfresh(pair, metric)),
+    );
+    const holdout = plan.holdout && !same ? await measureHoldout(pair, metric, notes) : null;
+    return { ...measured, base: pair.commits.anchor, anchor, holdout, notes };
   });
 
   const finished = engine.update(({ state }) => ({
@@ -65,6 +69,12 @@ async function leaveReport(run: Run): Promise<void> {
   } catch (error) {
     appendJournal(run, markdownText(`The report was not written: ${reportError(error).message}`));
   }
+}
+
+/** Between a commit and itself, any change would be noise. */
+async function unchanged(pair: Pair): Promise<Figures> {
+  const { value } = await calibrateMetric(pair);
+  return { baseline: value, final: value, change: 0, low: 0, high: 0, samples: pair.evidence.details.samples.length };
 }
 
 async function measureHoldout(pair: Pair, metric: Knowledge, notes: string[]): Promise<Figures | null> {

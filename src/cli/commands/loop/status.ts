@@ -1,7 +1,7 @@
 import { formatDuration, formatValue } from "../../../base/format.ts";
 import { hooksWarning } from "../../../claude/presence.ts";
 import { type RunStatus, statusOf } from "../../../loop/status.ts";
-import { describeCounts, describeFinal, describeRow } from "../../../loop/wording.ts";
+import { describeCounts, describeFinal, describeRow, liveKeepCount } from "../../../loop/wording.ts";
 import type { Digest } from "../../../store/digest.ts";
 import { readStanding } from "../../../store/standing.ts";
 import type { Invocation, Output } from "../../command.ts";
@@ -50,7 +50,10 @@ function inFull(status: RunStatus & { warning: string | null }, digest: Digest |
     tokens > 0 && `${tokens} tokens`,
     dollars > 0 && `$${dollars.toFixed(2)}`,
   ];
-  const next = { running: "", paused: "resume", finished: "merge", merged: "" }[state];
+  const on = (command: string): string => `deeploop ${command} --tag ${tag}`;
+  const paused = status.session_id ? on("resume") : `${on("resume")}, or ${on("run")} to have an agent drive it`;
+  const finished = on(!final ? "finish" : digest && liveKeepCount(digest) > 0 ? "merge" : "drop");
+  const next = { running: "", paused, finished, merged: "" }[state];
   const lines: [string, unknown][] = [
     ["Why", reason],
     ["Standing", digest ? standingOf(digest) : "no baseline yet"],
@@ -64,7 +67,7 @@ function inFull(status: RunStatus & { warning: string | null }, digest: Digest |
     ["Warning", status.warning],
     ["Worktree", state !== "merged" && status.worktree],
     ["Session", status.resume_command],
-    ["Next", next && `deeploop ${next} --tag ${tag}`],
+    ["Next", next],
   ];
   const shown = lines.flatMap(([label, text]) => (text ? `  ${label.padEnd(9)} ${text}` : []));
   return [`${tag}: ${state}${code ? ` (${code})` : ""}`, ...shown].join("\n");
