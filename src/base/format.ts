@@ -15,6 +15,7 @@ export function formatChange(change: number, low?: number | null, high?: number 
   const sign = change < 0 ? -1 : 1;
   const size = change === 0 ? "no change" : `${formatPercent(change * sign)} ${sign > 0 ? "better" : "worse"}`;
   if (low == null || high == null || low === high) return size;
+  if (low < 0 && high > 0) return `${size} (${formatChange(low)} to ${formatChange(high)})`;
   const [from, to] = sign > 0 ? [low, high] : [-high, -low];
   return `${size} (${formatPercent(from)} to ${formatPercent(to)})`;
 }

@@ -31,6 +31,9 @@ export async function finish(engine: Engine, stop: StopReason): Promise<State> {
   const lane = new Lane(run);
   const saved = await lane.reset(anchor);
   if (saved) notes.push(`Edits that were never measured are saved as ${saved}.`);
+  // Otherwise a noisy figure could be taken again until it pleased.
+  if (state.final && state.final.low !== state.final.high)
+    notes.push(`It was measured before, as the journal records: ${describeFinal(plan.metric.name, state.final)}.`);
 
   engine.progress("Measuring the base against the final commit");
   const { base, metric } = await currentCalibration(engine);

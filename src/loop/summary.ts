@@ -1,5 +1,5 @@
 import { statSync } from "node:fs";
-import { formatDuration, formatList, oneLine, plural } from "../base/format.ts";
+import { formatChange, formatDuration, formatList, oneLine, plural } from "../base/format.ts";
 import { render } from "../base/render.ts";
 import { readRunPlan } from "../plan/run-plan.ts";
 import { doubtsAbout } from "../report/doubts.ts";
@@ -8,7 +8,7 @@ import { markdownText } from "../store/journal.ts";
 import type { Run } from "../store/run.ts";
 import { readStanding } from "../store/standing.ts";
 import { withBaseline } from "./select.ts";
-import { describeCounts, describeFinal, describeRow, liveKeepCount } from "./wording.ts";
+import { describeCounts, describeFinal, liveKeepCount } from "./wording.ts";
 
 /** How a finished run ended and what it gained. */
 export function renderSummary(run: Run, { markdown = false } = {}): string {
@@ -30,7 +30,11 @@ export function renderSummary(run: Run, { markdown = false } = {}): string {
     counts: describeCounts(digest),
     time: formatDuration(state.elapsed),
     tokens: state.tokens,
-    keeps: digest.keeps.map((row) => text(`${describeRow(row)}. ${oneLine(row.hypothesis, 120)}`)),
+    keeps: digest.keeps.map((row) =>
+      text(
+        `${formatChange(row.change ?? 0, row.low, row.high)}, in experiment ${row.experiment}: ${oneLine(row.hypothesis, 120)}`,
+      ),
+    ),
     earlier: kept - digest.keeps.length,
     kept,
     report: !markdown && statSync(report.html, { throwIfNoEntry: false })?.isFile() && report,

@@ -182,3 +182,11 @@ test("a merge brings along none of the commits of another branch", async () => {
   run.git("switch", "--quiet", "feature");
   expect(await run.json(["merge", "--yes"])).toMatchObject({ state: "merged" });
 });
+
+test("a noisy final figure that is taken again quotes the one before", async () => {
+  const command = 'echo >> "$OUT/count"; echo $(($(cat src/value) * 100 + $(wc -l < "$OUT/count") * 7 % 13))';
+  const run = await startedRun({ plan: { metric: { command } } });
+  expect((await run.attempt(70)).reason).toMatch(/the anchor measured 100\d\d/);
+  expect((await run.json(["finish"])).notes).toEqual([]);
+  expect((await run.json(["finish"])).notes).toEqual([expect.stringMatching(/measured before.*30.0% better/)]);
+});

@@ -14,7 +14,14 @@ export async function run({ cwd, options }: Invocation): Promise<Output> {
   const figure = (value: number | null): string => (value === null ? "" : formatValue(value));
   for (const run of runs) {
     const figures =
-      "fault" in run ? ["", "", "", ""] : [run.experiments, run.metric, figure(run.baseline), figure(run.best)];
+      "fault" in run
+        ? ["", "", "", ""]
+        : [
+            run.experiments,
+            run.metric,
+            figure(run.final?.baseline ?? run.baseline),
+            figure(run.final?.final ?? run.best),
+          ];
     table.push([run.tag, run.code ? `${run.state} (${run.code})` : run.state, ...figures]);
   }
   return { json: runs, text: [String(table), ...runs.flatMap((run) => ("fault" in run ? run.reason : []))].join("\n") };

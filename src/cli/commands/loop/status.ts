@@ -32,13 +32,15 @@ function sparkline({ trail, level }: Digest): string {
   return points.map((point) => BARS[Math.round(((point - low) / (high - low || 1)) * (BARS.length - 1))]).join("");
 }
 
-function standingOf(digest: Digest): string {
+/** By the final figure, or else by the measured changes: the raw values move with the machine's drift. */
+function standingOf(digest: Digest, final: RunStatus["final"]): string {
   const { metric, value } = digest.baseline;
-  return `${metric} ${formatValue(value ?? 0)} → ${formatValue(digest.best)} ${sparkline(digest)}`;
+  const figures = final ? [final.baseline, final.final] : [value ?? 0, digest.level];
+  return `${metric} ${figures.map(formatValue).join(" → ")} ${sparkline(digest)}`;
 }
 
-function inOneLine({ tag, state, activity, experiments }: RunStatus, digest: Digest | undefined): string {
-  return [`deeploop ${tag}`, activity ? "measuring" : state, `#${experiments}`, digest && standingOf(digest)]
+function inOneLine({ tag, state, activity, experiments, final }: RunStatus, digest: Digest | undefined): string {
+  return [`deeploop ${tag}`, activity ? "measuring" : state, `#${experiments}`, digest && standingOf(digest, final)]
     .filter(Boolean)
     .join(" · ");
 }
@@ -56,7 +58,7 @@ function inFull(status: RunStatus & { warning: string | null }, digest: Digest |
   const next = { running: "", paused, finished, merged: "" }[state];
   const lines: [string, unknown][] = [
     ["Why", reason],
-    ["Standing", digest ? standingOf(digest) : "no baseline yet"],
+    ["Standing", digest ? standingOf(digest, final) : "no baseline yet"],
     ["Final", final && digest && describeFinal(digest.baseline.metric, final)],
     ["So far", digest && describeCounts(digest)],
     ["Last", digest?.experiments && describeRow(digest.last)],
