@@ -3,7 +3,7 @@ import { improvement } from "../verdict/change.ts";
 import type { Direction } from "../verdict/types.ts";
 import { isProgress, type Point, type Preset, type Reading } from "./reading.ts";
 
-export type { Preset, Reading, State } from "./reading.ts";
+export type { Preset, Reading } from "./reading.ts";
 
 /**
  * All that the rule remembers of a run: plain JSON, of a fixed size.

@@ -4,7 +4,7 @@ import type { JudgeConfig } from "./config.ts";
 import type { Answer, Environment, Judge, Question, Usage } from "./types.ts";
 
 export { describeJudge, type JudgeConfig, judgeConfigSchema } from "./config.ts";
-export type { Answer, Judge, NoAnswer, Question, Usage } from "./types.ts";
+export type { Answer, Judge, NoAnswer, Usage } from "./types.ts";
 
 export function addUsage(a: Usage, b: Usage): Usage {
   return {

@@ -17,8 +17,6 @@ const FAILURES: [Status, string][] = [
   ["discard", "No better"],
 ];
 
-export type Content = ReturnType<typeof contentOf>;
-
 /** What both forms of the report say, as plain text. It is for sharing, so it holds no log. `listed` are the keeps to name. */
 export function contentOf(account: Account, contributions: Contribution[], listed = contributions) {
   const { run, plan, state, digest, rows } = account;

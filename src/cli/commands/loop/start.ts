@@ -57,6 +57,13 @@ export async function run(invocation: Start): Promise<Output> {
       warnings,
       findings,
     },
-    text: [baseline, reason, ...warnings, "", session ? renderBrief(run) : next].join("\n"),
+    text: [
+      baseline,
+      reason,
+      ...(findings.length > 0 ? [] : ["The audit of the eval found no fault."]),
+      ...warnings,
+      "",
+      session ? renderBrief(run) : next,
+    ].join("\n"),
   };
 }
