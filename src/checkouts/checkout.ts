@@ -1,4 +1,4 @@
-import { existsSync, rmSync } from "node:fs";
+import { existsSync, lstatSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { matcher } from "../base/globs.ts";
 import type { Observation } from "../evals/types.ts";
@@ -90,16 +90,24 @@ export class Checkout {
     const left = removeOthers(this.worktree, untracked, (path) => known.has(path));
     if (setup?.key === key && setup.fingerprint === fingerprint(left)) return { inventory: left };
 
+    const why =
+      setup?.key === key ? ` again, as ${this.alteredSince(setup)} changed since. "cache" can exempt a path` : "";
     this.mark("setup", undefined);
     removeOthers(this.worktree, left, () => false);
-    const why = setup?.key === key ? ' again, since its files were altered (list such paths under "cache")' : "";
     if (plan.setup) progress(`Running set-up${why}`);
-    const result = await setUp(this.worktree.path, source, plan, signal);
+    const result = await setUp(this.worktree, source, plan, signal);
     if (!result.ok) return result;
     if (plan.setup) await this.switchTo(commit);
     const inventory = await this.untracked();
     this.mark("setup", { key, paths: [...inventory.keys()], fingerprint: fingerprint(inventory) });
     return { inventory };
+  }
+
+  private alteredSince({ paths }: Mark): string {
+    const timeOf = (file: string): number => lstatSync(file, { throwIfNoEntry: false })?.mtimeMs ?? Infinity;
+    const marked = timeOf(this.markFile("setup"));
+    // A folder comes before what it holds, and changes with it.
+    return paths.findLast((path) => timeOf(join(this.worktree.path, path)) > marked) ?? "one of its files";
   }
 
   private async switchTo(commit: string): Promise<void> {

@@ -9,6 +9,7 @@ import { gitIn, type Worktree } from "../git/worktree.ts";
 import { sha256 } from "../plan/approval.ts";
 import type { Plan } from "../plan/schema.ts";
 import { type CommandOptions, describeFailure, runCommand } from "../shell/command.ts";
+import { keepingHooks } from "./user-hooks.ts";
 
 const LOCKFILES = [
   "*.lock",
@@ -32,7 +33,12 @@ export async function setupKey(worktree: Worktree, plan: Plan): Promise<string> 
 }
 
 /** Copies in the plan's ignored files from `source`, then runs its set-up. Copies, so that nothing writes to the user's. */
-export async function setUp(folder: string, source: string, plan: Plan, signal?: AbortSignal): Promise<Observation> {
+export async function setUp(
+  { path: folder, gitDir }: Worktree,
+  source: string,
+  plan: Plan,
+  signal?: AbortSignal,
+): Promise<Observation> {
   for (const path of plan.bring) {
     if (!existsSync(join(source, path))) {
       throw new DeeploopError("bad_plan", `The plan brings ${path}, but ${join(source, path)} does not exist.`);
@@ -42,7 +48,7 @@ export async function setUp(folder: string, source: string, plan: Plan, signal?:
     const options = { recursive: true, verbatimSymlinks: true, mode: constants.COPYFILE_FICLONE, filter };
     cpSync(realpathSync(join(source, path)), join(folder, path), options);
   }
-  return runStep("setup", folder, plan, signal);
+  return plan.setup ? keepingHooks(gitDir, () => runStep("setup", folder, plan, signal)) : NOTHING_TO_DO;
 }
 
 /** Runs one of the plan's commands that give no value. A failure's code is the step's name. */

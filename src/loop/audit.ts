@@ -51,7 +51,8 @@ function exposure({ metric, guards }: Plan, { paths, packageScripts }: Scope, fi
   const exposed = exposedEval(paths, commands, packageScripts, measuresCoverage(metric));
   const measured = measuresCoverage(metric) ? paths.filter((path) => first.coverage?.[path]) : [];
   const findings = [
-    exposed.length > 0 && `The scope can edit its own eval: ${formatList(exposed)}. List those under "protect".`,
+    exposed.length > 0 &&
+      `The scope can edit its own eval: ${formatList(exposed)}. List those under "protect", or if they must change, read their diff before you merge.`,
     measured.length > 0 &&
       `The scope holds files whose coverage is counted (${formatList(measured)}), so adding or deleting lines there moves it. Make the tests the scope, and name the code in "paths".`,
   ];

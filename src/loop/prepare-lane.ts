@@ -17,7 +17,9 @@ export async function prepareLane(engine: Engine, lane: Lane, anchor: string): P
   own(plan.bring);
   const seen = new Set(lane.note.ignored);
   // Set-up can take minutes, in which someone may have begun to edit.
-  const result = await asDeeploop(lane, () => setUp(lane.path, run.root, plan, signal), { mayBeEdit: editable(plan) });
+  const result = await asDeeploop(lane, () => setUp(lane.worktree, run.root, plan, signal), {
+    mayBeEdit: editable(plan),
+  });
   own(lane.note.ignored.filter((path) => !seen.has(path)).map((path) => path.replace(/\/$/, "")));
   if (!result.ok) {
     throw new DeeploopError("setup", `Set-up (${plan.setup}) ${result.reason}.\n${lastLines(result.output)}`);

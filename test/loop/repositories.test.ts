@@ -1,4 +1,4 @@
-import { chmodSync, mkdirSync, rmSync, symlinkSync } from "node:fs";
+import { chmodSync, mkdirSync, readdirSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "csv-parse/sync";
 import { execaSync } from "execa";
@@ -89,4 +89,19 @@ test("a goal and a hypothesis stay text in the ledger, the journal and the commi
   const journal = run.read(join(run.records, "journal.md"));
   expect(journal).not.toContain(" <b>");
   expect(journal.match(/^## .*/gm)).toEqual(["## Experiment 0: baseline", "## Experiment 1: keep"]);
+});
+
+test("a set-up that installs git hooks leaves the user's as they were", async () => {
+  const setup = `cd "$(git rev-parse --git-common-dir)/hooks"; echo theirs | tee pre-commit > pre-push; cd -
+    git config core.hooksPath .husky/_`;
+  const run = project({ plan: { setup } });
+  run.write({ ".git/hooks/pre-commit": "mine\n" });
+  const hooks = () => [
+    run.read(".git/config"),
+    run.read(".git/hooks/pre-commit"),
+    readdirSync(join(run.repo, ".git/hooks")),
+  ];
+  const before = hooks();
+  expect(await run.start()).toMatchObject({ baseline: 100 });
+  expect(hooks()).toEqual(before);
 });

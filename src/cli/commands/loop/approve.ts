@@ -2,6 +2,7 @@ import { DeeploopError } from "../../../base/errors.ts";
 import { approve, denial } from "../../../plan/approval.ts";
 import { readRunPlan, writeRunPlan } from "../../../plan/run-plan.ts";
 import type { ConsentRequest } from "../../../plan/tickets.ts";
+import { readStanding } from "../../../store/standing.ts";
 import type { Output } from "../../command.ts";
 import { type Approvable, type Approval, approvable } from "./approvable.ts";
 
@@ -22,7 +23,8 @@ export async function run(invocation: Approval): Promise<Output> {
     throw new DeeploopError("no_consent", "The file changed while it was being approved. Run the command again.");
   }
   approve(subject);
+  const sameMethod = amendment && readStanding(amendment.run).digest?.baseline.patch === amendment.loaded.method;
   if (amendment) writeRunPlan(amendment.run, amendment.loaded);
-  const next = " The run goes on with it; a changed metric, set-up or build takes a new baseline first.";
+  const next = ` The run goes on with it, ${sameMethod ? "on the same baseline" : "after a new baseline, since it measures differently"}.`;
   return { json: { approved: true, ...subject, tag: amendment?.run.tag }, text: `Approved.${amendment ? next : ""}` };
 }
