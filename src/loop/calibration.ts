@@ -20,7 +20,7 @@ export interface Calibration {
   /** For each bounded guard, keyed by its whole definition: what is known of it on the base. */
   guards: Record<string, Knowledge>;
   /** The top of the profile command's output, and the anchor that it describes. */
-  profile?: { anchor: string; lines: string };
+  profile?: { anchor: string; command: string; lines: string };
 }
 
 export function readCalibration(run: Run): Calibration | undefined {

@@ -47,7 +47,8 @@ async function checkTarget(engine: Engine): Promise<void> {
 }
 
 async function profile(engine: Engine, anchor: string): Promise<void> {
-  if (!engine.plan.profile || readCalibration(engine.run)?.profile?.anchor === anchor) return;
+  const [command, known] = [engine.plan.profile, readCalibration(engine.run)?.profile];
+  if (!command || (known?.anchor === anchor && known.command === command)) return;
   engine.progress("Profiling");
   const result = await withPair(engine, { anchor, candidate: anchor }, (pair) => pair.attempt("profile", "anchor"));
   const output = result instanceof Breakdown ? `${result.message}.\n${result.failure.output}` : result.output;
@@ -55,5 +56,5 @@ async function profile(engine: Engine, anchor: string): Promise<void> {
     .split(/\r?\n/)
     .filter((line) => line.trim());
   const lines = top.slice(0, PROFILE.lines).join("\n").slice(0, PROFILE.characters);
-  writeCalibration(engine.run, { profile: { anchor, lines } });
+  writeCalibration(engine.run, { profile: { anchor, command, lines } });
 }
