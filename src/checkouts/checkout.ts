@@ -1,5 +1,6 @@
 import { existsSync, lstatSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import type { LimitFunction } from "p-limit";
 import { matcher } from "../base/globs.ts";
 import type { Observation } from "../evals/types.ts";
 import { fillSubmodules } from "../git/submodules.ts";
@@ -45,14 +46,22 @@ export class Checkout {
     return this.marks.build?.key === this.buildKey(commit);
   }
 
-  /** Makes the folder hold `commit` exactly as its build left it. The observation is that of set-up or the build. */
-  async place(commit: string): Promise<Observation> {
+  /**
+   * Makes the folder hold `commit` exactly as its build left it. The observation is that of set-up or the build, for
+   * which checkouts take turns.
+   */
+  async place(commit: string, inTurn: LimitFunction): Promise<Observation> {
     await linkWorktree(this.worktree, commit);
     if (this.holds(commit) && (this.pristine || (await this.sweep()))) return NOTHING_TO_DO;
     this.mark("build", undefined);
     this.pristine = false;
     await this.switchTo(commit);
-    const prepared = await this.restoreSetup(commit);
+    const [key, untracked] = await Promise.all([setupKey(this.worktree, this.options.plan), this.untracked()]);
+    return inTurn(() => this.build(commit, key, untracked));
+  }
+
+  private async build(commit: string, key: string, found: Inventory): Promise<Observation> {
+    const prepared = await this.restoreSetup(commit, key, found);
     if (!("inventory" in prepared)) return prepared;
 
     const { plan, progress, signal } = this.options;
@@ -82,9 +91,12 @@ export class Checkout {
   }
 
   /** Leaves only what set-up made, and runs set-up again if that was altered or a lockfile changed. */
-  private async restoreSetup(commit: string): Promise<{ inventory: Inventory } | Observation> {
+  private async restoreSetup(
+    commit: string,
+    key: string,
+    untracked: Inventory,
+  ): Promise<{ inventory: Inventory } | Observation> {
     const { plan, source, progress, signal } = this.options;
-    const [key, untracked] = await Promise.all([setupKey(this.worktree, plan), this.untracked()]);
     const { setup } = this.marks;
     const known = new Set(setup?.paths);
     const left = removeOthers(this.worktree, untracked, (path) => known.has(path));

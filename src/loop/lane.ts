@@ -90,7 +90,10 @@ export class Lane {
     if (readdirSync(this.path).length > 1) {
       await gitIn(this.worktree, ["read-tree", anchor], this.index);
       await this.reset(anchor);
-    } else await this.checkOut(anchor);
+    } else {
+      const [tree] = await Promise.all([this.treeOf(anchor), this.readTree(anchor)]);
+      await this.settle(anchor, { tree });
+    }
   }
 
   /** The model's edits: what differs from the index, less what deeploop itself put there. */
@@ -127,10 +130,10 @@ export class Lane {
 
   /** Resets the files to `commit`. Any edit but the snapshot `measured` is first saved to a ref, which is returned. */
   async reset(commit: string, measured?: string): Promise<string | undefined> {
-    const { base, tree, edited } = await this.snapshot();
-    const unmeasured = edited && tree !== measured && tree !== (await this.treeOf(commit));
-    const saved = unmeasured ? await this.save(tree, base || commit) : undefined;
-    await this.checkOut(commit, measured === undefined ? {} : { saved });
+    const [{ base, tree, edited }, wanted] = await Promise.all([this.snapshot(), this.treeOf(commit)]);
+    const saved = edited && tree !== measured && tree !== wanted ? await this.save(tree, base || commit) : undefined;
+    if (tree !== wanted) await this.readTree(commit);
+    await this.settle(commit, { tree: wanted, ...(measured !== undefined && { saved }) });
     return saved;
   }
 
@@ -159,12 +162,15 @@ export class Lane {
     return saved;
   }
 
-  private async checkOut(commit: string, fields: Partial<LaneNote> = {}): Promise<void> {
-    const reading = gitIn(this.worktree, ["read-tree", "--reset", "-u", "--no-recurse-submodules", commit], this.index);
-    const [tree] = await Promise.all([this.treeOf(commit), reading]);
+  private readTree(commit: string): Promise<string> {
+    return gitIn(this.worktree, ["read-tree", "--reset", "-u", "--no-recurse-submodules", commit], this.index);
+  }
+
+  /** Takes `commit`, which the files now match, as where the lane began. */
+  private async settle(commit: string, fields: Partial<LaneNote>): Promise<void> {
     await this.publish(commit);
     await fillSubmodules(this.path, this.run.root, { force: false });
-    this.remember({ ...fields, base: commit, tree, proposed: undefined, recording: undefined });
+    this.remember({ ...fields, base: commit, proposed: undefined, recording: undefined });
   }
 
   /** Shows the model's own git commands a clean checkout of `commit`. */
@@ -174,9 +180,12 @@ export class Lane {
     cpSync(this.index, `${index}.next`, { preserveTimestamps: true });
     renameSync(`${index}.next`, index);
     if (!this.main) return void (await gitIn(this.worktree, ["update-ref", "--no-deref", "HEAD", commit]));
-    await updateRef(this.run.root, branch, commit);
-    const attached = readFileSync(join(this.worktree.admin, "HEAD"), "utf8") === `ref: ${branch}\n`;
-    if (!attached) await gitIn(this.worktree, ["symbolic-ref", "HEAD", branch]);
+    // Most often both are right already, which a file tells sooner than git does.
+    const holds = (file: string, line: string): boolean =>
+      existsSync(file) && readFileSync(file, "utf8") === `${line}\n`;
+    if (!holds(join(this.run.gitDir, branch), commit)) await updateRef(this.run.root, branch, commit);
+    if (!holds(join(this.worktree.admin, "HEAD"), `ref: ${branch}`))
+      await gitIn(this.worktree, ["symbolic-ref", "HEAD", branch]);
   }
 }
 

@@ -60,8 +60,12 @@ function localStation(options: LocalBenchOptions): Station {
   const carryOut = async (order: Order, sleeps = 0): Promise<(Observation | null)[]> => {
     options.authorise();
     const observations: (Observation | null)[] = order.runs.map(() => null);
-    for (const [index, { commit, slot }] of order.runs.entries()) {
-      const built = await at(slot).place(commit);
+    const inTurn = pLimit(1);
+    // Neither may still be at work when the other's failure is reported.
+    const placed = await Promise.allSettled(order.runs.map(({ commit, slot }) => at(slot).place(commit, inTurn)));
+    for (const [index, result] of placed.entries()) {
+      if (result.status === "rejected") throw result.reason;
+      const built = result.value;
       signal?.throwIfAborted();
       if (!built.ok || order.step === "build") observations[index] = built;
       if (!built.ok) return observations;

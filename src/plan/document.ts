@@ -18,7 +18,8 @@ export function parseDocument<S extends z.ZodType>(schema: S, text: string, file
     fail(`not valid JSON: ${withLine((error as Error).message, text)}`);
   }
   if (isDeeper(document, DEEPEST)) fail(`nested more than ${DEEPEST} levels deep, which is the limit`);
-  const result = schema.safeParse(document, { error: explain });
+  // Compiling a schema costs more than checking one document.
+  const result = schema.safeParse(document, { error: explain, jitless: true });
   if (result.success) return result.data;
   const faults = result.error.issues.slice(0, 20).map(({ path, message }) => {
     return path.length > 0 ? `${toDotPath(path)}: ${message}` : message;
