@@ -1,6 +1,5 @@
-import { mkdirSync, readFileSync, statSync } from "node:fs";
+import { mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
-import { writeFileSync } from "atomically";
 import { DeeploopError } from "../base/errors.ts";
 
 export const MEBIBYTE = 1024 * 1024;
@@ -37,10 +36,20 @@ export function readNote<T>(file: string): T | undefined {
   }
 }
 
-/** Replaces a file whole or not at all. Only a `durable` write also survives a power cut. */
+/**
+ * Replaces a file whole or not at all. Only a `durable` write also survives a power cut. The `atomically` package
+ * ignores a short write, and so on a full disk puts half a file in place.
+ */
 export function writeAtomically(file: string, text: string | Buffer, { durable = false, mode = 0o600 } = {}): void {
   mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-  writeFileSync(file, text, { fsync: durable, fsyncWait: durable, mode, chown: false, timeout: 0 });
+  const draft = `${file}.tmp-${process.pid}`;
+  try {
+    writeFileSync(draft, text, { mode, flush: durable });
+    renameSync(draft, file);
+  } catch (error) {
+    rmSync(draft, { force: true });
+    throw error;
+  }
 }
 
 export function writeNote(file: string, value: unknown): void {

@@ -25,6 +25,8 @@ async function runOnOwnDisk(skip) {
 test("a disk that fills at any step of an experiment is named, and loses nothing", async ({ skip }) => {
   const run = await runOnOwnDisk(skip);
   const ballast = join(run.disk, "ballast");
+  // A record of several blocks can be written in part.
+  for (const letter of "abcde") await run.json(["steer", letter.repeat(2000)]);
   let [value, refusals] = [100, 0];
   for (let blocks = 0; blocks === refusals * 2; blocks += 2) {
     run.edit(--value);
