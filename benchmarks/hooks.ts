@@ -56,6 +56,7 @@ let step = 0;
 const fresh = () => ({ tool_name: "Read", tool_input: { file_path: `${++step}` }, tool_response: crypto.randomUUID() });
 const cases = Object.entries({
   "node -e 0": () => time(process.execPath, ["-e", "0"]),
+  "An empty shell": () => time("sh", ["-c", ":"]),
   "Nothing armed: Stop": () => hook("other", "Stop"),
   "Nothing armed: PreToolUse, Bash": () => hook("other", "PreToolUse", shell),
   "In a run: PreToolUse, Bash": () => hook("armed", "PreToolUse", shell),
@@ -72,6 +73,6 @@ rmSync(folder, { recursive: true });
 console.log(`A synthetic repository of 50 files. Medians of ${rounds} rounds, with quartiles.`);
 for (const [index, [name]] of cases.entries()) {
   const ratios = timings.map((round) => round[index] / round[0]).sort((a, b) => a - b);
-  const [low, middle, high] = [0.25, 0.5, 0.75].map((share) => ratios[Math.floor(rounds * share)].toFixed(2));
+  const [low, middle, high] = [0.25, 0.5, 0.75].map((share) => ratios[Math.floor(rounds * share)].toFixed(3));
   console.log(`${name.padEnd(44)}${middle} Node starts (${low} to ${high})`);
 }

@@ -4,6 +4,7 @@ import { execFileSync, spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { parseArgs } from "node:util";
+import { entryCommand } from "../src/base/package.ts";
 import { project } from "./engine/project.ts";
 
 const { values } = parseArgs({
@@ -49,6 +50,18 @@ function trying(box, step) {
   };
 }
 
+/** A turn that ends with an edit, which the Stop hook measures and discards. */
+function stopping(box) {
+  const input = JSON.stringify({ hook_event_name: "Stop", session_id: "s", cwd: box.repo });
+  const [node, ...args] = entryCommand("stop-hook");
+  let serial = 0;
+  return () => {
+    box.edit(`2000000\n${serial++}`);
+    const reply = execFileSync(node, args, { input, env: box.env, encoding: "utf8" });
+    if (!reply.includes("discard")) throw new Error(`Unexpected ${reply}`);
+  };
+}
+
 async function started(options) {
   const box = project(options);
   await box.json(...box.startArgs("t"));
@@ -81,6 +94,8 @@ const SECTIONS = {
     for (const [index, box] of boxes.entries()) await tries[index]().then(() => box.lengthen([50, 5000][index]));
     const [short, long] = boxes;
     table.push(["`try` at 5,000 experiments, against 50", await ratio(tries[1], tries[0]), 1.5]);
+    for (const box of boxes) await box.json("resume", "--session", "s");
+    table.push(["Stop at 5,000 experiments, against 50", await ratio(stopping(long), stopping(short)), 1.5]);
     for (const command of [["status"], ["show", "1"]]) {
       const measured = await ratio(
         () => long.json(...command),
