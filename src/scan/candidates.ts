@@ -2,10 +2,18 @@ import { countedTo } from "./cap.ts";
 import type { Loop, SourceFile } from "./code/tree.ts";
 import { type Rules, type Word, wordsOf } from "./rules.ts";
 
-const LOOP = /^(?![ \t]*(?:\/\/|#|\*)).*?\b(?:(while|until)\b|do \{|for (?:await )?\(*(?:const |let |var )?(.*))/gm;
+/** A loop's header, and what follows its `for`. Prose has the same words, but not the punctuation. */
+const LOOP = {
+  python: /^\s*(?:async )?(?:while\b|for \(*(.* in\b.*))/,
+  javascript: /^(?!\s*(?:\/\/|\*)).*?\b(?:while ?\(|do ?\{|for ?(?:await ?)?\(+(?:const |let |var )?(.*))/,
+  shell: /^(?!\s*#).*?\b(?:(?:while|until)\b|for \(*(.*))/,
+};
 
 const FUNCTION =
   /^([ \t]*)(?:(?:export|default|public|private|protected|static|override|async) )*(?:(?:def|function\*?) ([\w$]+)|(?:const |let )?([\w$]+)(?:: [^=\n]+)? = (?:async\b|function\b|\()|(#?[\w$]+)(?:<.*>)?\((?:.*\{)?$)/;
+
+/** What looks like a header in a long string has no end. */
+const LONGEST_BLOCK = 400;
 
 export interface Candidates {
   loops: number[];
@@ -16,8 +24,8 @@ export interface Candidates {
 export function candidateLines(file: SourceFile, rules: Rules): Candidates {
   const lines = file.text.split("\n");
   const loops = lines.flatMap((line, index) => {
-    const [header] = /\b(for|while|until|do)\b/.test(line) && line.length < 500 ? line.matchAll(LOOP) : [];
-    const counted = header?.[2];
+    const header = line.length < 500 ? LOOP[file.language].exec(line) : null;
+    const counted = header?.[1];
     if (!header || (counted?.includes(".length;") ?? false)) return [];
     const isEach = counted !== undefined && / (in|of) /.test(counted);
     return !isEach ||
@@ -27,9 +35,13 @@ export function candidateLines(file: SourceFile, rules: Rules): Candidates {
       : [];
   });
   const isShell = file.language === "shell";
+  // Blocks nest, so each line is split into words once.
+  const words = new Map<string, string>();
+  const wordsIn = (line: string): string => words.get(line) ?? (words.set(line, wordsOf(line)).get(line) as string);
   const speaksOf = (line: number, ...classes: Word[][]): boolean => {
-    const words = wordsOf(blockAt(lines, line));
-    return isShell || classes.every((some) => some.some((word) => rules.says(word, words)));
+    if (isShell) return true;
+    const block = blockAt(lines, line).map(wordsIn).filter(Boolean).join(" ");
+    return classes.every((some) => some.some((word) => rules.says(word, block)));
   };
   return {
     loops: loops.filter((line) =>
@@ -42,7 +54,7 @@ export function candidateLines(file: SourceFile, rules: Rules): Candidates {
 }
 
 /** The text from a header to the next statement that is indented no further. */
-function blockAt(lines: string[], line: number): string {
+function blockAt(lines: string[], line: number): string[] {
   const indent = lines[line - 1]?.search(/\S/) ?? 0;
   const ends = (text: string): boolean => {
     const start = text.search(/\S/);
@@ -54,8 +66,8 @@ function blockAt(lines: string[], line: number): string {
     );
   };
   let end = line;
-  while (end < lines.length && !ends(lines[end] ?? "")) end++;
-  return lines.slice(line - 1, end).join("\n");
+  while (end < Math.min(lines.length, line + LONGEST_BLOCK) && !ends(lines[end] ?? "")) end++;
+  return lines.slice(line - 1, end);
 }
 
 /** As opposed to going through a collection, where each round has a task of its own. */

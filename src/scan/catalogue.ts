@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import type { SourceFile } from "./code/tree.ts";
+import type { Rules } from "./rules.ts";
 
 const DEFINITIONS = {
   python: /^[ \t]*(?:async )?(?:def|class) (\w+)|^(\w+)(?::[^=\n]+)? ?=/gm,
@@ -23,8 +24,8 @@ export function segmentsOf(path: string): string[] {
   return /^(index|__init__)$/.test(parts.at(-1) ?? "") ? parts.slice(0, -1) : parts;
 }
 
-/** The files that mention a model, and those that reach one of them within two imports. */
-export function filesNearModels(files: SourceFile[], mentions: RegExp): Set<SourceFile> {
+/** The files that mention a model or reach such a file within two imports, and those that hint at one. */
+export function filesNearModels(files: SourceFile[], { mentions, hints }: Rules): Set<SourceFile> {
   const near = new Set(files.filter((file) => mentions.test(file.text)));
   const stem = (file: SourceFile, path: string) => `${file.language}:${segmentsOf(path).at(-1)}`;
   const others = files
@@ -37,6 +38,7 @@ export function filesNearModels(files: SourceFile[], mentions: RegExp): Set<Sour
     const stems = new Set([...near].map((file) => stem(file, file.path)));
     for (const { file, imports } of others) if (imports.some((name) => stems.has(name))) near.add(file);
   }
+  for (const file of files) if (!near.has(file) && hints.test(file.text)) near.add(file);
   return near;
 }
 

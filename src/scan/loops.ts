@@ -25,6 +25,10 @@ export class LoopFinder {
     this.#project = project;
   }
 
+  hasCandidates(file: SourceFile): boolean {
+    return Object.values(this.#candidatesIn(file)).some((lines) => lines.length > 0);
+  }
+
   find(module: Scope): AgentLoop[] {
     const { loops, recursive } = this.#candidatesIn(module.about.file);
     return this.#findIn(module, [...loops, ...recursive]);

@@ -23,7 +23,7 @@ export class Project {
 
   constructor(files: FoundFile[], rules: Rules) {
     this.rules = rules;
-    this.nearModels = filesNearModels(files, rules.mentions);
+    this.nearModels = filesNearModels(files, rules);
     this.#definitions = indexDefinitions(this.nearModels.size > 0 ? files : []);
   }
 

@@ -62,6 +62,7 @@ const rulesSchema = z.strictObject({
   frameworks: z.array(frameworkSchema).default([]),
   words: z.strictObject(Object.fromEntries(WORDS.map((word) => [word, wordList.optional()]))).default({}),
   mentions: patterns,
+  hints: patterns,
   runners: patterns,
   verifiers: z
     .array(z.strictObject({ command: wholeWords, name: wholeWords.optional(), signal: z.string() }))
@@ -76,6 +77,8 @@ export interface Rules {
   runners: RegExp;
   /** Matches the text of a file that may call a model. */
   mentions: RegExp;
+  /** As `mentions`, but with no bearing on the files that import it. */
+  hints: RegExp;
   /** Whether a name, or any text, holds a word of that class. */
   says: (word: Word, name: string) => boolean;
 }
@@ -100,6 +103,10 @@ export function loadRules(ownFiles: string[] = []): Rules {
     verifiers: documents.flatMap((document) => document.verifiers),
     runners: anyOf(documents.flatMap((document) => document.runners)),
     mentions: anyOf(mentions, "i"),
+    hints: anyOf(
+      documents.flatMap((document) => document.hints),
+      "i",
+    ),
     says(word, name) {
       const spaced = name.length > 400 && !/[^a-z\d ]/.test(name) ? name : (split.get(name) ?? wordsOf(name));
       if (name.length < 80) split.set(name, spaced);

@@ -1,5 +1,6 @@
 import { statSync } from "node:fs";
 import { dirname } from "node:path";
+import pLimit from "p-limit";
 import { DeeploopError } from "../base/errors.ts";
 import { parseSource } from "../syntax/languages.ts";
 import { giveUpReason } from "./effort.ts";
@@ -8,7 +9,7 @@ import { findFrameworkLoops } from "./frameworks.ts";
 import { LoopFinder } from "./loops.ts";
 import { Project } from "./project.ts";
 import type { Rules } from "./rules.ts";
-import { findSyntaxError } from "./syntax-error.ts";
+import { findSyntaxError, suspectsAmong } from "./syntax-error.ts";
 import type { AgentLoop, ScanReport } from "./types.ts";
 
 /** Enough to keep the parser's threads busy while this one follows data flow. */
@@ -30,11 +31,16 @@ export async function scan(target: string, rules: Rules): Promise<ScanReport> {
   const finder = new LoopFinder(project);
   const loops: AgentLoop[] = [];
 
+  const looping = rules.frameworks.filter(({ graph, loop }) => graph ?? loop);
+  const mayLoop = (file: FoundFile): boolean =>
+    !TEST_FILE.test(file.path) &&
+    (finder.hasCandidates(file) || looping.some(({ mentions }) => mentions.test(file.text)));
+  const promising = new Set(files.filter((file) => project.nearModels.has(file) && mayLoop(file)));
   const scanFile = async (file: FoundFile): Promise<void> => {
     const tree = await parseSource(file.grammar, file.text);
     const error = await findSyntaxError(file, tree);
     if (error) skipped.push({ path: file.path, reason: `does not parse, at line ${error}` });
-    else if (project.nearModels.has(file) && !TEST_FILE.test(file.path)) {
+    else if (promising.has(file)) {
       const reason = giveUpReason(() => {
         const module = project.module(file, tree);
         loops.push(...finder.find(module), ...findFrameworkLoops(module, project));
@@ -42,12 +48,10 @@ export async function scan(target: string, rules: Rules): Promise<ScanReport> {
       if (reason) skipped.push({ path: file.path, reason });
     }
   };
-  const queue = files.values();
-  await Promise.all(
-    Array.from({ length: PARSES_AT_ONCE }, async () => {
-      for (const file of queue) await scanFile(file);
-    }),
-  );
+  const limit = pLimit(PARSES_AT_ONCE);
+  const scanAll = (some: FoundFile[]): Promise<unknown> => Promise.all(some.map((file) => limit(scanFile, file)));
+  const others = files.filter((file) => !promising.has(file));
+  await Promise.all([suspectsAmong(others, root).then((suspects) => scanAll(suspects)), scanAll([...promising])]);
   const byPath = (a: { path: string }, b: { path: string }) => Number(a.path > b.path) - Number(a.path < b.path);
   loops.sort((a, b) => byPath(a, b) || a.line - b.line);
   return { version: 1, root, files: files.length, loops, skipped: skipped.sort(byPath) };

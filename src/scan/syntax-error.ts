@@ -1,4 +1,6 @@
-import type { SgNode } from "@ast-grep/napi";
+import { join } from "node:path";
+import { setImmediate } from "node:timers/promises";
+import { findInFiles, type SgNode } from "@ast-grep/napi";
 import type { Grammar } from "../syntax/languages.ts";
 import type { FoundFile } from "./files.ts";
 
@@ -15,19 +17,38 @@ const LOADERS = { TypeScript: "ts", Tsx: "tsx", JavaScript: "jsx" } as const;
 
 /** The line of a file's first syntax error, if it has one. */
 export async function findSyntaxError(file: FoundFile, tree: SgNode): Promise<number | undefined> {
-  const fault = file.text.trim() && tree.find(file.grammar === "bash" || !isBalanced(file.text) ? ERROR_OR_GAP : ERROR);
+  const fault = file.text.trim() && tree.find(mayHaveGap(file) ? ERROR_OR_GAP : ERROR);
   if (!fault || (await isValid(file.grammar, file.text))) return undefined;
   return fault.range().start.line + 1;
 }
 
+/** The files under `root` that `findSyntaxError` should see. The others are ruled out on ast-grep's own threads. */
+export async function suspectsAmong(files: FoundFile[], root: string): Promise<FoundFile[]> {
+  const grammars = new Set(files.map(({ grammar }) => grammar));
+  const faulty = new Set<string>();
+  const search = async (grammar: Grammar): Promise<void> => {
+    const paths = files.flatMap((file) => (file.grammar === grammar ? join(root, file.path) : []));
+    let told = 0;
+    const count = await findInFiles(grammar, { paths, matcher: ERROR }, (_, [node]) => {
+      faulty.add(node?.getRoot().filename() ?? "");
+      told++;
+    });
+    // It may resolve before its last callbacks.
+    while (told < count) await setImmediate();
+  };
+  await Promise.all([...grammars].map(search));
+  // It passes over a file that is not UTF-8.
+  return files.filter((file) => faulty.has(join(root, file.path)) || mayHaveGap(file) || file.text.includes("\ufffd"));
+}
+
 /** Looking for made-up tokens triples the cost of the search, so it is kept for files where a bracket may be missing. */
-function isBalanced(text: string): boolean {
+function mayHaveGap({ grammar, text }: FoundFile): boolean {
   const count = (bracket: string): number => {
     let found = 0;
     for (let at = text.indexOf(bracket); at >= 0; at = text.indexOf(bracket, at + 1)) found++;
     return found;
   };
-  return count("(") === count(")") && count("{") === count("}") && count("[") === count("]");
+  return grammar === "bash" || count("(") !== count(")") || count("{") !== count("}") || count("[") !== count("]");
 }
 
 /**

@@ -52,7 +52,7 @@ frameworks:
     mentions: [anthropic]
     calls: ['\.messages\.(create|stream|parse)$']
   - name: OpenAI
-    mentions: [openai, groq, together]
+    mentions: [openai, groq, '(import|from) together\b|together.?(ai|api|xyz)']
     calls:
       ['[cC]ompletions?\.(a?create|parse|stream)$', '\.responses\.(create|parse|stream)$', "create(Chat)?Completion$"]
   - name: Gemini

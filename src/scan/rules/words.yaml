@@ -91,7 +91,10 @@ words:
   backoff: retry, retries, backoff, rate limit
 
 # Text that marks a file as one that may call a model.
-mentions: ["llm", "gpt", "(?<!user.?)agent", "prompt", "completion", "critique", "feedback"]
+# English has "llm" only after a vowel, as in `fullmatch`.
+mentions: ["(?<![aeiou])llm", 'llms?\b', "gpt"]
+# The same, but so common elsewhere that it says nothing of the files that import this one.
+hints: ["(?<!user.?)agent", "prompt", "completion", "critique", "feedback"]
 
 # Programs that run other programs or code. What they return may be a check.
 runners:
