@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
-import { findInFiles, type SgNode } from "@ast-grep/napi";
+import { findInFiles, type NapiConfig, type SgNode } from "@ast-grep/napi";
 import type { Grammar } from "../syntax/languages.ts";
 import type { FoundFile } from "./files.ts";
 
@@ -17,38 +17,42 @@ const LOADERS = { TypeScript: "ts", Tsx: "tsx", JavaScript: "jsx" } as const;
 
 /** The line of a file's first syntax error, if it has one. */
 export async function findSyntaxError(file: FoundFile, tree: SgNode): Promise<number | undefined> {
-  const fault = file.text.trim() && tree.find(mayHaveGap(file) ? ERROR_OR_GAP : ERROR);
+  const fault = file.text.trim() && tree.find(matcherFor(file));
   if (!fault || (await isValid(file.grammar, file.text))) return undefined;
   return fault.range().start.line + 1;
 }
 
 /** The files under `root` that `findSyntaxError` should see. The others are ruled out on ast-grep's own threads. */
 export async function suspectsAmong(files: FoundFile[], root: string): Promise<FoundFile[]> {
-  const grammars = new Set(files.map(({ grammar }) => grammar));
+  const matchers = files.map(matcherFor);
   const faulty = new Set<string>();
-  const search = async (grammar: Grammar): Promise<void> => {
-    const paths = files.flatMap((file) => (file.grammar === grammar ? join(root, file.path) : []));
+  const search = async (grammar: Grammar, matcher: NapiConfig): Promise<void> => {
+    const group = files.filter((file, index) => file.grammar === grammar && matchers[index] === matcher);
+    if (group.length === 0) return;
+    const paths = group.map(({ path }) => join(root, path));
     let told = 0;
-    const count = await findInFiles(grammar, { paths, matcher: ERROR }, (_, [node]) => {
+    const count = await findInFiles(grammar, { paths, matcher }, (_, [node]) => {
       faulty.add(node?.getRoot().filename() ?? "");
       told++;
     });
     // It may resolve before its last callbacks.
     while (told < count) await setImmediate();
   };
-  await Promise.all([...grammars].map(search));
+  const grammars = [...new Set(files.map(({ grammar }) => grammar))];
+  await Promise.all(grammars.flatMap((grammar) => [search(grammar, ERROR), search(grammar, ERROR_OR_GAP)]));
   // It passes over a file that is not UTF-8.
-  return files.filter((file) => faulty.has(join(root, file.path)) || mayHaveGap(file) || file.text.includes("\ufffd"));
+  return files.filter((file) => faulty.has(join(root, file.path)) || file.text.includes("\ufffd"));
 }
 
 /** Looking for made-up tokens triples the cost of the search, so it is kept for files where a bracket may be missing. */
-function mayHaveGap({ grammar, text }: FoundFile): boolean {
+function matcherFor({ grammar, text }: FoundFile): NapiConfig {
   const count = (bracket: string): number => {
     let found = 0;
     for (let at = text.indexOf(bracket); at >= 0; at = text.indexOf(bracket, at + 1)) found++;
     return found;
   };
-  return grammar === "bash" || count("(") !== count(")") || count("{") !== count("}") || count("[") !== count("]");
+  const balanced = count("(") === count(")") && count("{") === count("}") && count("[") === count("]");
+  return balanced && grammar !== "bash" ? ERROR : ERROR_OR_GAP;
 }
 
 /**
