@@ -21,6 +21,7 @@ interface LaneNote {
   traces: Record<string, string>;
   /** Ignored paths that have been seen, so that a new one is named once. */
   ignored: string[];
+  /** The key of the last set-up; empty once the first has begun. */
   setup: string | null;
   /** The ref of edits that were undone unmeasured, until the next experiment. */
   saved?: string;

@@ -15,6 +15,7 @@ export async function prepareLane(engine: Engine, lane: Lane, anchor: string): P
   if (plan.setup) progress("Running set-up in the worktree");
   const own = (paths: string[]): void => lane.remember({ own: [...new Set([...lane.note.own, ...paths])] });
   own(plan.bring);
+  lane.remember({ setup: lane.note.setup ?? "" });
   const seen = new Set(lane.note.ignored);
   // Set-up can take minutes, in which someone may have begun to edit.
   const result = await asDeeploop(lane, () => setUp(lane.worktree, run.root, plan, signal), {

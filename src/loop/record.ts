@@ -1,3 +1,4 @@
+import { gitIn } from "../git/worktree.ts";
 import { readDetails, writeDetails } from "../store/details.ts";
 import { appendEntry, hasEntry } from "../store/journal.ts";
 import { readRow } from "../store/ledger.ts";
@@ -79,5 +80,10 @@ export async function recover(engine: Engine): Promise<void> {
     if (!hasEntry(run, row)) appendEntry(run, row, readDetails(run, row.experiment));
     engine.update(() => ({ applied: digest.rows }));
   }
-  if (lane.note.setup === null) await prepareLane(engine, lane, anchor);
+  if (lane.note.setup === "" && !digest) {
+    // A start was killed in its set-up, which may not bear to find half of its own work.
+    await lane.reset(anchor);
+    await gitIn(lane.worktree, ["clean", "-ffdxq"]);
+  }
+  if (!lane.note.setup) await prepareLane(engine, lane, anchor);
 }

@@ -1,7 +1,7 @@
 import { appendFileSync, cpSync, existsSync, renameSync, rmSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { awaitDeath, HOLD, startedRun } from "../support/run.ts";
+import { awaitDeath, HOLD, project, startedRun } from "../support/run.ts";
 import { writeFiles } from "../support/sandbox.ts";
 
 test("kill -9 of the runner ends its benchmark, and loses neither the edit nor the candidate", async () => {
@@ -123,4 +123,14 @@ test("a damaged record names its file and cause, and loses nothing", async () =>
     "80",
   );
   expect(await run.attempt(70)).toMatchObject({ experiment: 2, status: "keep" });
+});
+
+test("a start that is killed in its set-up begins that again from nothing", async () => {
+  const setup = 'mkdir deps && if [ ! -e "$OUT/holding" ]; then echo $$ > "$OUT/holding"; sleep 100; fi';
+  const run = project({ plan: { setup } });
+  const starting = run.start();
+  await run.awaitFile("holding");
+  process.kill(run.runnerPid(), "SIGKILL");
+  expect((await starting).error.code).toBe("runner_died");
+  expect(await run.json(["resume"])).toMatchObject({ state: "running", best: 100 });
 });
