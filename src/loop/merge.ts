@@ -68,10 +68,11 @@ export async function merge(engine: Engine, { anchor, squash }: MergeOrder): Pro
     await fastForward(run.root, commit);
   }
   const saved = await lane.reset(anchor);
+  // Before the state says so, since a merged run does no more work.
+  removeWorkplaces(run);
   appendJournal(run, `## Merged\n\nThe checkout is now at \`${commit}\`.`);
   engine.update(() => ({ ...moveTo("merged", state.code, state.reason), in_flight: null }));
   releaseSession(run, state.session_id);
-  removeWorkplaces(run);
   return { commit, rechecked, saved };
 }
 
