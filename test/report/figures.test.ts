@@ -10,7 +10,7 @@ function accountOf(direction, ...verdicts) {
   const blank = { direction, metric: "ms", hypothesis: "", reason: "", change: null, low: null, high: null };
   const rows = verdicts.map((verdict, experiment) => ({ ...blank, experiment, ...verdict }));
   const digest = rows.reduce((before, row) => digestRow(before, row, 0), undefined);
-  return { rows, digest, plan: { metric: {} }, state: { final: null, anchor: "a" } };
+  return { rows, digest, plan: { metric: { mode: "command" } }, state: { final: null, anchor: "a" } };
 }
 const baseline = (value) => ({ status: "baseline", value });
 const keep = (value) => ({ status: "keep", value });
@@ -37,6 +37,8 @@ test("shares go by ratios, by differences at zero, and leave out what was revert
     [1],
   );
   expect(shares(accountOf("higher", baseline(1), keep(2), baseline(70), keep(80)))).toEqual([null, 1]);
+  const coverage = { ...accountOf("higher", baseline(20), keep(40), keep(80)), plan: { metric: { mode: "tests" } } };
+  expect(shares(coverage)).toEqual([0.333333, 0.666667]);
 });
 
 test("any values make a chart with every mark inside it", () => {
