@@ -15,6 +15,9 @@ import type { AgentLoop, ScanReport } from "./types.ts";
 /** Enough to keep the parser's threads busy while this one follows data flow. */
 const PARSES_AT_ONCE = 32;
 
+/** Even the search for candidates can be slow in a longer file, so there it is left to run under the time limit. */
+const LONGEST_UNTIMED = 100_000;
+
 /** A loop in a test drives a stand-in for the model, and needs no stop rule. */
 const TEST_FILE = /\.(test|spec)\.\w+$|(^|\/)(__tests__\/|tests?\/(.*\/)?test_[^/]*$)/;
 
@@ -34,7 +37,9 @@ export async function scan(target: string, rules: Rules): Promise<ScanReport> {
   const looping = rules.frameworks.filter(({ graph, loop }) => graph ?? loop);
   const mayLoop = (file: FoundFile): boolean =>
     !TEST_FILE.test(file.path) &&
-    (finder.hasCandidates(file) || looping.some(({ mentions }) => mentions.test(file.text)));
+    (file.text.length > LONGEST_UNTIMED ||
+      finder.hasCandidates(file) ||
+      looping.some(({ mentions }) => mentions.test(file.text)));
   const promising = new Set(files.filter((file) => project.nearModels.has(file) && mayLoop(file)));
   const scanFile = async (file: FoundFile): Promise<void> => {
     const tree = await parseSource(file.grammar, file.text);
