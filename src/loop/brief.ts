@@ -31,6 +31,9 @@ export function renderBrief(run: Run, options: BriefOptions = {}): string {
   const { metric } = plan;
   const limits = limitsOf(plan, state);
   const reading = readingOf(plan, state, digest);
+  const isProtected = matcher(plan.protect);
+  const protect = [...plan.protect, ...plan.add.filter((path) => !isProtected(path))];
+  const saved = options.worktree ? "" : (new Lane(run).note.saved ?? "");
   const isDead = (row: Row): boolean => row.status === "discard";
   const fill = (room: number): string => {
     const cut = (text: string, length: number): string => oneLine(text, Math.ceil(length * room));
@@ -45,7 +48,7 @@ export function renderBrief(run: Run, options: BriefOptions = {}): string {
       worktree: options.worktree ?? run.worktree,
       headless: options.headless ?? false,
       scope: cut(formatList(plan.scope, 15), 400),
-      protect: cut(formatList([...plan.protect, ...plan.add.filter((path) => !matcher(plan.protect)(path))], 15), 400),
+      protect: cut(formatList(protect, 15), 400),
       metric: cut(metric.name, 80),
       direction: metric.direction,
       baseline: formatValue(digest.baseline.value ?? 0),
@@ -69,7 +72,7 @@ export function renderBrief(run: Run, options: BriefOptions = {}): string {
       lessons: latest(state.lessons, 6).map((text) => cut(text, 200)),
       ideas: latest(state.ideas, 8).map((text) => cut(text, 160)),
       others: (options.others ?? []).slice(0, 16).map((text) => cut(text, 120)),
-      saved: options.worktree ? "" : (new Lane(run).note.saved ?? ""),
+      saved,
       profile: calibration?.profile?.lines.slice(0, Math.ceil(1500 * room)) ?? "",
     });
   };

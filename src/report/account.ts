@@ -16,11 +16,6 @@ export interface Account {
   reading: Reading;
 }
 
-/** The fresh measurement of base against final, unless the anchor has moved since. */
-export function finalOf({ final, anchor }: State): State["final"] {
-  return final?.anchor === anchor ? final : null;
-}
-
 export function shortHash(commit: string): string {
   return commit.slice(0, 12);
 }

@@ -1,7 +1,7 @@
 import { formatList, oneLine, plural } from "../base/format.ts";
 import { commandsOf } from "../evals/schema.ts";
 import type { Status } from "../store/row.ts";
-import { type Account, finalOf, shortHash } from "./account.ts";
+import { type Account, shortHash } from "./account.ts";
 import type { Contribution } from "./course.ts";
 import { detailsOf, guardsOf } from "./evidence.ts";
 import { checksOf, headlineOf } from "./outcome.ts";
@@ -56,7 +56,7 @@ function recipeOf({ run, plan, state }: Account): string {
   const { metric } = plan;
   const report = metric.mode === "tests" ? (metric.coverage ?? metric.junit) : metric.mode === "command" && metric.file;
   return [
-    `git worktree add --detach ../${run.tag}-base ${shortHash(finalOf(state)?.base ?? state.base)}`,
+    `git worktree add --detach ../${run.tag}-base ${shortHash(state.final?.base ?? state.base)}`,
     `git worktree add --detach ../${run.tag}-final ${shortHash(state.anchor)}`,
     "# Then in each of the two, taking turns:",
     'export DEEPLOOP_SEED=1 TMPDIR="$(mktemp -d)"',

@@ -3,7 +3,7 @@ import { measuresCoverage } from "../evals/modes.ts";
 import { isVoted } from "../evals/schema.ts";
 import type { Figures } from "../store/state.ts";
 import { improvement, relative } from "../verdict/change.ts";
-import { type Account, finalOf } from "./account.ts";
+import type { Account } from "./account.ts";
 import { confirms, doubtsAbout } from "./doubts.ts";
 import { detailsOf } from "./evidence.ts";
 
@@ -24,7 +24,7 @@ export function headlineOf(
   kept: number,
 ): Headline {
   const { baseline, level } = digest;
-  const final = finalOf(state);
+  const { final } = state;
   const start = baseline.value ?? 0;
   const between = (...values: number[]): string => `${values.map(formatValue).join(" → ")} ${baseline.metric}`;
   if (kept === 0) {
@@ -59,7 +59,7 @@ function describeInterval({ low, high }: Figures): string {
 
 /** Why to believe the headline, or not. Doubts come first. */
 export function checksOf({ run, plan, state, digest }: Account, kept: number): { tone: Tone; text: string }[] {
-  const final = finalOf(state);
+  const { final } = state;
   const { holdout } = final ?? {};
   const doubts = doubtsAbout(final, kept);
   // What was recorded, since the plan may have gained a guard after the last keep.

@@ -1,6 +1,6 @@
 import { formatChange, formatValue, oneLine } from "../base/format.ts";
 import { movesAnchor, type Row, type Status } from "../store/row.ts";
-import { type Account, finalOf } from "./account.ts";
+import type { Account } from "./account.ts";
 import { movesOf } from "./course.ts";
 
 /** More marks than this overlap at any width, and only slow the page. */
@@ -69,7 +69,7 @@ export function seriesOf(account: Account, first = 0): Series {
       })),
     ],
     total: rows.length,
-    final: finalOf(state)?.final ?? null,
+    final: state.final?.final ?? null,
   };
 }
 

@@ -73,6 +73,7 @@ function locked<T>(run: Run, work: (standing: Standing) => T): T {
     }
     // The ledger is the record, and after a kill it may be a row ahead.
     const recorded = digest && { experiments: digest.experiments, anchor: digest.anchor, best: digest.best };
+    // A final figure holds only for the anchor that it measured.
     const final = written.final?.anchor === digest?.anchor ? written.final : null;
     return work({ state: { ...written, ...recorded, final }, digest, layout });
   });
